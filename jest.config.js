@@ -1,0 +1,22 @@
+const shared = {
+  testEnvironment: "node",
+  transform: {
+    "\\.[jt]s$": ["@swc/jest", { jsc: { target: "es2022", transform: { useDefineForClassFields: false } } }],
+  },
+  // cborg ships only as an ES module, which jest's CommonJS loader cannot resolve or run untransformed.
+  transformIgnorePatterns: ["/node_modules/(?!cborg/)", "<rootDir>/dist/"],
+  moduleNameMapper: {
+    "^cborg$": "<rootDir>/node_modules/cborg/cborg.js",
+    "^cborg/taglib$": "<rootDir>/node_modules/cborg/lib/taglib.js",
+    "^(\\.{1,2}/.*)\\.js$": "$1",
+  },
+  modulePathIgnorePatterns: ["<rootDir>/(dist|examples|.tools|.sdk|.demo|conformance/target)/"],
+};
+
+module.exports = {
+  testTimeout: 300_000,
+  projects: [
+    { ...shared, displayName: "unit", testMatch: ["<rootDir>/{provider,sdk,cli}/**/*.test.ts"] },
+    { ...shared, displayName: "e2e", testMatch: ["<rootDir>/test/**/*.test.ts"] },
+  ],
+};

@@ -1,0 +1,30 @@
+import { avroCodes } from "./codes/avro";
+import { clientCodes } from "./codes/client";
+import { deploymentCodes } from "./codes/deployment";
+import { jsonSchemaCodes } from "./codes/json-schema";
+import { pointerCodes } from "./codes/pointer";
+import { protobufCodes } from "./codes/protobuf";
+import { registryCodes } from "./codes/registry";
+import { reportCodes } from "./codes/report";
+import { resourceCodes } from "./codes/resource";
+import { schemaCodes } from "./codes/schema";
+
+/** Every code that the product can report. Users write codes in waivers, so a code is never renamed. */
+export const catalogue = {
+  ...resourceCodes,
+  ...schemaCodes,
+  ...avroCodes,
+  ...protobufCodes,
+  ...jsonSchemaCodes,
+  ...pointerCodes,
+  ...deploymentCodes,
+  ...registryCodes,
+  ...clientCodes,
+  ...reportCodes,
+} as const;
+
+export type Code = keyof typeof catalogue;
+
+export function isCode(text: string): text is Code {
+  return Object.hasOwn(catalogue, text);
+}

@@ -1,0 +1,3 @@
+import type { CodeTable } from "./entry";
+
+export const jsonSchemaCodes = {} as const satisfies CodeTable;

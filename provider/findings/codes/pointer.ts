@@ -1,0 +1,3 @@
+import type { CodeTable } from "./entry";
+
+export const pointerCodes = {} as const satisfies CodeTable;

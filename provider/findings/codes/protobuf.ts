@@ -1,0 +1,3 @@
+import type { CodeTable } from "./entry";
+
+export const protobufCodes = {} as const satisfies CodeTable;

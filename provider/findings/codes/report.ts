@@ -1,0 +1,3 @@
+import type { CodeTable } from "./entry";
+
+export const reportCodes = {} as const satisfies CodeTable;

@@ -1,0 +1,30 @@
+import { catalogue, type Code } from "./catalogue";
+import type { Severity } from "./codes/entry";
+
+/** One thing that a preview has to say. */
+export interface Finding {
+  readonly code: Code;
+  readonly severity: Severity;
+  /** An input (`fields[2].pointer`), a place in a record (`/note`), or "" for the whole. */
+  readonly path: string;
+  /** What is wrong. It stands alone: the text form does not print `old`, `new` or `witness`. */
+  readonly message: string;
+  /** What to do about it. */
+  readonly remedy: string;
+  readonly old?: string;
+  readonly new?: string;
+  /** JSON text of a record that shows the break. */
+  readonly witness?: string;
+  /** Set by a waiver, which also lowers the severity to `info`. */
+  readonly waived?: true;
+}
+
+export type FindingDetail = Pick<Finding, "old" | "new" | "witness">;
+
+export function finding(code: Code, path: string, message: string, remedy: string, detail?: FindingDetail): Finding {
+  return { code, severity: catalogue[code].severity, path, message, remedy, ...detail };
+}
+
+export function isError(item: Finding): boolean {
+  return item.severity === "error";
+}

@@ -1,0 +1,4 @@
+import { LaserDataError } from "../findings";
+
+/** A command may have been delivered, but no read showed its effect. The caller keeps the object's id in state. */
+export class Unconfirmed extends LaserDataError {}

@@ -1,0 +1,77 @@
+import type { Finding } from "../findings";
+import type { SchemaSource } from "../wire";
+
+export type SchemaFormat = "avro" | "protobuf" | "jsonSchema";
+export type CompatibilityMode = "backward" | "forward" | "full" | "none";
+export type Verdict = "compatible" | "breaking" | "unknown";
+
+/** A decoded record as LaserData's projector sees it. An integer past 2^53 is a bigint. */
+export type Json = null | boolean | number | bigint | string | readonly Json[] | { readonly [key: string]: Json };
+
+/**
+ * What a place in a decoded record can hold: the ground on which pointers are resolved, for every format.
+ * Children are functions, so recursive and heavily shared schemas cost only what a pointer walks. A union may reach
+ * itself; a format returns the same object for the same place, so that a walk can tell.
+ */
+export type Shape =
+  | { readonly kind: "any" | "null" | "boolean" | "integer" | "number" | "string" }
+  | { readonly kind: "union"; readonly branches: () => readonly Shape[] }
+  | { readonly kind: "array"; readonly item: (index: number) => Shape | undefined }
+  | {
+      readonly kind: "object";
+      /** The declared keys. */
+      readonly fields: () => ReadonlyMap<string, Shape>;
+      /** The value under an undeclared key, where the schema describes one: a map, or a pattern that matches. */
+      readonly entry?: (key: string) => Shape | undefined;
+      /** Undeclared keys are tolerated but not described, as in a JSON Schema that does not close its objects. */
+      readonly open?: boolean;
+    };
+
+/** A schema that compiles. */
+export interface CompiledSchema {
+  readonly format: SchemaFormat;
+  /** What is registered: clean of BOM and layout, with its documentation. */
+  readonly source: SchemaSource;
+  /** The record's full name, the message type, or the title. */
+  readonly name: string | undefined;
+  /** SHA-256 in hex of the meaning: equal for every respelling, and blind to documentation. It is stored in state. */
+  readonly fingerprint: string;
+  /** A short hash of the documentation alone; "" when there is none. */
+  readonly documentation: string;
+  shape(): Shape;
+  /** Why a sample, written as the decoded record's JSON, is not a record of this schema. Empty when it is one. */
+  validate(sample: Json): { readonly path: string; readonly message: string }[];
+  /** The record in an Avro or Protobuf payload; throws when it is not one. JSON Schema has no encoding of its own. */
+  readonly decode?: (payload: Uint8Array) => Json;
+}
+
+export interface Comparison {
+  readonly verdict: Verdict;
+  readonly findings: readonly Finding[];
+}
+
+/** What each format's folder exports as `format`. It is loaded on first use. */
+export interface Format<Compiled extends CompiledSchema> {
+  /** Throws a LaserDataError, with the cause and its place, when the source does not compile. */
+  compile(source: SchemaSource): Compiled;
+  /**
+   * `backward`: can `next` read what `previous` wrote? `forward`: can `previous` read what `next` writes?
+   * Findings are worded as an edit from `previous` to `next`; their path is a JSON pointer into the record, with `*` for
+   * any item or map key.
+   */
+  compare(previous: Compiled, next: Compiled, direction: "backward" | "forward"): Comparison;
+}
+
+/** A schema as a program declares it. Exactly one key is set; paths are relative to the working directory. */
+export interface SchemaDeclaration {
+  readonly avro?: string;
+  readonly jsonSchema?: string;
+  readonly file?: string;
+  readonly protobuf?: {
+    readonly file?: string;
+    /** A compiled FileDescriptorSet: a file's path, or base64. */
+    readonly descriptorSet?: string;
+    readonly messageType?: string;
+    readonly importPaths?: readonly string[];
+  };
+}

@@ -1,0 +1,24 @@
+import type { Binding, Source, Target } from "./types";
+
+export const EMBEDDED = "embedded";
+
+/** `stream/topic`, each part percent-encoded: a binding's key, and the id of a binding or a topic. */
+export function sourceKey({ stream, topic }: Source): string {
+  return `${encodeURIComponent(stream)}/${encodeURIComponent(topic)}`;
+}
+
+/** The projections that a binding shows inside. */
+export function admitted(binding: Binding): string[] {
+  const fallback = binding.default_projection === null ? [] : [binding.default_projection];
+  return [...new Set([...binding.allowed_projections, ...fallback])];
+}
+
+export function mainTarget(backend: string, table: string): Target {
+  return { backend, table, role: "read_write", delivery: "effectively_once", required: true };
+}
+
+/** Where a binding's rows go, in either dialect. In the `index` dialect a backend goes by its resource id. */
+export function targetsOf(binding: Binding): readonly Target[] {
+  if (binding.targets?.length) return binding.targets;
+  return [mainTarget(binding.backend?.resource_id ?? EMBEDDED, binding.index ?? binding.source.topic)];
+}
