@@ -1,0 +1,31 @@
+import { z } from "zod";
+import { commonInputs } from "../common-inputs";
+
+export const backendInputs = z.strictObject({
+  backendId: z
+    .string()
+    .meta({
+      description: "The backend's id, resource id or label. A change replaces the claim.",
+      examples: ["warehouse"],
+    }),
+  kind: z
+    .string()
+    .optional()
+    .meta({ description: "The kind that it must be.", examples: ["columnar"] }),
+  capabilities: z.array(z.string()).optional().describe("Capabilities that it must have."),
+  ...commonInputs,
+});
+
+export const backendOutputs = z.object({
+  verified: z.boolean().describe("False on plain Iggy, which advertises no backends."),
+  kind: z.string().optional().describe("The advertised kind."),
+  capabilities: z.array(z.string()).optional().describe("The advertised capabilities."),
+  resourceId: z.string().optional().describe("The id that the deployment knows it by."),
+  label: z.string().optional().describe("The advertised label."),
+  version: z.string().optional().describe("The advertised version."),
+  mode: z.string().optional().describe("Only an `operational` backend can be a target."),
+  ready: z.boolean().optional().describe("Whether it was ready when last read."),
+  generation: z.number().optional().describe("Rises when an operator reconfigures the backend."),
+});
+
+export type BackendInputs = z.output<typeof backendInputs>;

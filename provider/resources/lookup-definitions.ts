@@ -1,0 +1,46 @@
+import { z } from "zod";
+import { backendInputs, backendOutputs } from "./backend/inputs";
+import { bindingInputs } from "./binding/inputs";
+import { u32 } from "./common-inputs";
+import { projectionInputs } from "./projection/inputs";
+import { schemaOutputs } from "./schema/inputs";
+
+const labels = {
+  name: z.string().optional().describe("The registered name."),
+  version: u32.optional().describe("The registered version."),
+};
+
+/** The functions with which a stack uses what another stack owns. */
+export const lookupDefinitions = {
+  getSchema: {
+    description: "Finds a live schema by id, or by name and version. A name that matches several is an error.",
+    inputs: z.strictObject({ schemaId: u32.optional().describe("The schema's id."), ...labels }),
+    outputs: z.object({ ...schemaOutputs.shape, ...labels }),
+  },
+  getProjection: {
+    description: "Finds a projection, of rows or of a graph, by its id.",
+    inputs: z.strictObject({ projectionId: z.string().describe("The projection's id.") }),
+    outputs: z.object({
+      ...projectionInputs.pick({
+        projectionId: true,
+        contentType: true,
+        fields: true,
+        vectorField: true,
+        inlinePayload: true,
+        graph: true,
+      }).shape,
+      name: z.string().describe("The registered name."),
+      version: u32.describe("The registered version."),
+      sources: z.array(bindingInputs.shape.source).describe("The topics whose bindings admit it."),
+    }),
+  },
+  getBackends: {
+    description: "Lists the backends that the deployment advertises. Plain Iggy has none.",
+    inputs: z.strictObject({}),
+    outputs: z.object({
+      backends: z
+        .array(z.object({ backendId: backendInputs.shape.backendId, ...backendOutputs.omit({ verified: true }).shape }))
+        .describe("The advertised backends."),
+    }),
+  },
+} as const;
