@@ -1,3 +1,94 @@
 import type { CodeTable } from "./entry";
 
-export const protobufCodes = {} as const satisfies CodeTable;
+export const protobufCodes = {
+  "schema/message-type": {
+    severity: "error",
+    waivable: false,
+    summary: "messageType is missing, or names no message of the Protobuf schema.",
+  },
+  "schema/import-missing": {
+    severity: "error",
+    waivable: false,
+    summary: "A file that a .proto imports cannot be found.",
+  },
+  "schema/compiler-missing": {
+    severity: "error",
+    waivable: false,
+    summary: "A .proto file must be compiled, and @bufbuild/buf is absent or does not run.",
+  },
+  "schema/edition-unsupported": {
+    severity: "error",
+    waivable: false,
+    summary: "The .proto uses Protobuf Editions, which LaserData cannot compile.",
+  },
+  "schema/label-changed": {
+    severity: "error",
+    waivable: true,
+    summary: "A Protobuf field changed between optional, required and repeated.",
+  },
+  "schema/oneof-changed": {
+    severity: "error",
+    waivable: true,
+    summary: "A Protobuf field moved into, out of or between oneofs.",
+  },
+  "schema/field-default-changed": {
+    severity: "error",
+    waivable: true,
+    summary: "A Protobuf field's default changed, and with it the meaning of records that leave the field out.",
+  },
+  "schema/type-replaced": {
+    severity: "error",
+    waivable: true,
+    summary: "A Protobuf field refers to a message or enum of another name.",
+  },
+  "schema/package-changed": {
+    severity: "error",
+    waivable: true,
+    summary: "The record's message moved to another Protobuf package.",
+  },
+  "schema/enum-value-removed": {
+    severity: "error",
+    waivable: true,
+    summary: "A Protobuf enum value was removed, and its number is not reserved.",
+  },
+  "schema/reservation-removed": {
+    severity: "error",
+    waivable: true,
+    summary: "A reserved Protobuf number or name is free again.",
+  },
+  "schema/field-renamed": {
+    severity: "warning",
+    waivable: true,
+    summary: "A Protobuf field was renamed. That is safe on the wire, but pointers to it move.",
+  },
+  "schema/field-renumbered": {
+    severity: "warning",
+    waivable: true,
+    summary: "A Protobuf field kept its name under a new number, so old and new records do not share its value.",
+  },
+  "schema/message-renamed": {
+    severity: "warning",
+    waivable: true,
+    summary: "The record's Protobuf message has a new name in the same package.",
+  },
+  "schema/enum-value-renamed": {
+    severity: "warning",
+    waivable: true,
+    summary: "A Protobuf enum number decodes to another name.",
+  },
+  "schema/enum-value-added": {
+    severity: "warning",
+    waivable: true,
+    summary: "A closed Protobuf enum gained a value that old readers take as unset.",
+  },
+  "schema/value-truncated": {
+    severity: "warning",
+    waivable: true,
+    summary: "An integer type changed to one that shares its encoding but cannot hold all of its values.",
+  },
+  "schema/decoded-form-changed": {
+    severity: "warning",
+    waivable: true,
+    summary: "A type changed safely on the wire, but decodes to another kind of JSON value.",
+  },
+} as const satisfies CodeTable;

@@ -1,0 +1,117 @@
+import type { Finding } from "../../findings";
+import { shortName } from "./declarations";
+import { reporter, spell, spellType, type Direction, type Edit } from "./edits";
+import { mapEntry, type Enum, type Field } from "./model";
+import { isScalar, scalars, type Scalar } from "./scalars";
+
+type Rule = (edit: Edit<Field>, direction: Direction) => Finding | undefined;
+
+const newNumber = ({ number }: Field): string => `Add the new field under a new number, and reserve ${number}.`;
+
+const name: Rule = ({ previous, next, path }) => {
+  if (previous.key === next.key) return;
+  return reporter(path, previous.key, next.key)(
+    "schema/field-renamed",
+    `Field ${next.number} now decodes as ${next.key}, not ${previous.key}. That is safe on the wire, but pointers to it move.`,
+    `Update the pointers, or keep the old key with \`[json_name = ${JSON.stringify(previous.key)}]\`.`,
+  );
+};
+
+const label: Rule = ({ previous, next, path }, direction) => {
+  const [before, after] = [previous, next].map(({ label }) => (label === "implicit" ? "optional" : label));
+  const report = reporter(path, spell(previous), spell(next));
+  if (before === after || (direction === "forward" && before === "optional" && after === "required")) return;
+  return report("schema/label-changed", `${next.name} changed from ${before} to ${after}.`, newNumber(previous));
+};
+
+const oneof: Rule = ({ previous, next, path }) => {
+  if (previous.oneof === next.oneof) return;
+  const [before = "", after = ""] = [previous, next].map(({ oneof }) => (oneof ? `oneof ${oneof}` : "no oneof"));
+  return reporter(path, before, after)(
+    "schema/oneof-changed",
+    `${next.name} moved from ${before} to ${after}. Of the fields in one oneof, a reader keeps only the last.`,
+    `${newNumber(previous)} If the oneof was only renamed, waive this.`,
+  );
+};
+
+function spellDefault({ type, default: value, declared }: Field): string {
+  if (type.kind === "enum") return type.enum.values.get(Number(value))?.[0] ?? value;
+  const text = declared.descriptor.defaultValue;
+  return text === undefined ? "none" : type.kind === "string" ? JSON.stringify(text) : text;
+}
+
+// A descriptor holds a string's default as it is, and a bytes default with C escapes.
+const ESCAPES: Readonly<Record<string, string>> = { n: "\n", r: "\r", t: "\t" };
+function defaultBytes({ type, default: value }: Field): string {
+  if (type.kind !== "bytes") return Buffer.from(value).toString("latin1");
+  return value.replace(/\\(?:([0-7]{1,3})|(.))/g, (_, octal: string | undefined, char: string) =>
+    octal ? String.fromCharCode(parseInt(octal, 8)) : (ESCAPES[char] ?? char),
+  );
+}
+
+const defaultValue: Rule = ({ previous, next, path }) => {
+  if ([previous, next].some(({ label, type }) => label === "repeated" || "message" in type)) return;
+  if (defaultBytes(previous) === defaultBytes(next)) return;
+  const [before, after] = [spellDefault(previous), spellDefault(next)];
+  return reporter(path, before, after)(
+    "schema/field-default-changed",
+    `The default of ${next.name} changed from ${before} to ${after}, so a record that leaves it out changes its meaning.`,
+    `Keep the default. Otherwise: ${newNumber(previous)}`,
+  );
+};
+
+/** An enum may move to another scope if it keeps its name and its values. */
+function isSameEnum(previous: Enum, next: Enum): boolean {
+  if (previous.name === next.name) return true;
+  const kept = [...previous.numbers].every(([symbol, number]) => next.numbers.get(symbol) === number);
+  return kept && shortName(previous.name) === shortName(next.name);
+}
+
+function reads(reader: Scalar, writer: Scalar): boolean {
+  return scalars[reader].encoding === scalars[writer].encoding || (reader === "bytes" && writer === "string");
+}
+
+function loses(reader: Scalar, writer: Scalar): boolean {
+  const [held, written] = [scalars[reader].range, scalars[writer].range];
+  return held !== undefined && written !== undefined && (written[0] < held[0] || written[1] > held[1]);
+}
+
+const jsonForm = (type: Scalar): string => (type === "bytes" ? "base64" : `a JSON ${scalars[type].json}`);
+
+const type: Rule = ({ previous, next, path }, direction) => {
+  const [before, after] = [previous.type, next.type];
+  const report = reporter(path, spellType(previous), spellType(next));
+  const change = `${next.name} changed from ${spellType(previous)} to ${spellType(next)}`;
+  if (before.kind === after.kind) {
+    // A map's entry type is named after its field, and that name is on no wire and in no record.
+    const renamed =
+      "message" in before && "message" in after
+        ? before.message.name !== after.message.name && !(mapEntry(previous) && mapEntry(next))
+        : "enum" in before && "enum" in after && !isSameEnum(before.enum, after.enum);
+    if (!renamed) return;
+    const remedy = `If the type was only renamed, waive this: its contents are compared too. Otherwise: ${newNumber(previous)}`;
+    return report("schema/type-replaced", `${change}, which is another type.`, remedy);
+  }
+  const [reader, writer] = direction === "backward" ? [after.kind, before.kind] : [before.kind, after.kind];
+  if (!isScalar(reader) || !isScalar(writer) || !reads(reader, writer)) {
+    return report("schema/type-changed", `${change}, and one cannot be read as the other.`, newNumber(previous));
+  }
+  if (loses(reader, writer)) {
+    return report(
+      "schema/value-truncated",
+      `${change}. That is safe on the wire, but a ${writer} value that ${reader} cannot hold is read as another.`,
+      `Make sure that every value fits both types. Otherwise: ${newNumber(previous)}`,
+    );
+  }
+  if (jsonForm(reader) === jsonForm(writer)) return;
+  return report(
+    "schema/decoded-form-changed",
+    `${change}. That is safe on the wire, but it now decodes as ${jsonForm(after.kind as Scalar)}, not ${jsonForm(before.kind as Scalar)}.`,
+    "Check the projections and queries that read it.",
+  );
+};
+
+/** What changed about the field under one number, short of the contents of its message or enum. */
+export function compareFields(edit: Edit<Field>, direction: Direction): Finding[] {
+  return [type, label, oneof, defaultValue, name].flatMap((rule) => rule(edit, direction) ?? []);
+}

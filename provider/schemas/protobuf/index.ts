@@ -1,0 +1,41 @@
+import type { CompiledSchema, Format } from "../types";
+import { compareMessages } from "./compare";
+import { listDeclarations } from "./declarations";
+import { decodeRecord } from "./decode";
+import { readDescriptorSet } from "./descriptor";
+import { documentation, fingerprint } from "./identity";
+import { findMessageType } from "./message-type";
+import { buildModel, type Message, type Model } from "./model";
+import { messageShape } from "./shape";
+import { decodable } from "./trim";
+import { validateRecord } from "./validate";
+
+export { loadProtobuf } from "./load";
+
+export interface CompiledProtobuf extends CompiledSchema {
+  readonly root: Message;
+}
+
+export const format: Format<CompiledProtobuf> = {
+  compile(source) {
+    if (source.kind !== "protobuf") throw new TypeError(`Expected a Protobuf source, got ${source.kind}.`);
+    const set = listDeclarations(readDescriptorSet(source.descriptor_set));
+    const declared = findMessageType(set, source.message_type);
+    const model = buildModel(set, [declared]);
+    const root = model.messages.get(declared.name) as Message;
+    let whole: Model | undefined;
+    const anyContents = (): Model => (whole ??= decodable(set, declared));
+    return {
+      format: "protobuf",
+      source,
+      name: root.name,
+      fingerprint: fingerprint(root, model),
+      documentation: documentation(model),
+      root,
+      shape: () => messageShape(root),
+      validate: (sample) => validateRecord(root, sample, anyContents),
+      decode: (payload) => decodeRecord(root, payload, anyContents),
+    };
+  },
+  compare: (previous, next, direction) => compareMessages(previous.root, next.root, direction),
+};

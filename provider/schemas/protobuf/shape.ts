@@ -1,0 +1,44 @@
+import type { Shape } from "../types";
+import { mapEntry, type Field, type FieldType, type Message } from "./model";
+import { scalars } from "./scalars";
+import { NULL_VALUE, wellKnown } from "./well-known";
+
+const ANY: Shape = { kind: "any" };
+const STRING: Shape = { kind: "string" };
+const NO_FIELDS = new Map<string, Shape>();
+const TYPE_URL = new Map([["@type", STRING]]);
+
+const shapes = new WeakMap<Message, Shape>();
+
+function typeShape(type: FieldType): Shape {
+  if ("message" in type) return messageShape(type.message);
+  if (type.kind === "enum") return type.enum.name === NULL_VALUE ? { kind: "null" } : STRING;
+  return { kind: scalars[type.kind].json };
+}
+
+function fieldShape(field: Field): Shape {
+  const entry = mapEntry(field);
+  const item = typeShape((entry?.value ?? field).type);
+  if (entry) return { kind: "object", fields: () => NO_FIELDS, entry: () => item };
+  return field.label === "repeated" ? { kind: "array", item: () => item } : item;
+}
+
+function buildShape(message: Message): Shape {
+  const form = wellKnown(message);
+  const wrapped = message.fields.get(1);
+  if (form === "wrapper" && wrapped) return fieldShape(wrapped);
+  if (form === "value") return ANY;
+  if (form === "any") return { kind: "object", fields: () => TYPE_URL, entry: () => ANY };
+  if (form === "timestamp" || form === "duration" || form === "fieldMask") return STRING;
+  let fields: Map<string, Shape> | undefined;
+  return {
+    kind: "object",
+    fields: () => (fields ??= new Map([...message.byKey].map(([key, field]) => [key, fieldShape(field)]))),
+  };
+}
+
+export function messageShape(message: Message): Shape {
+  const shape = shapes.get(message) ?? buildShape(message);
+  shapes.set(message, shape);
+  return shape;
+}
