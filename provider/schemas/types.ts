@@ -2,6 +2,13 @@ import type { Finding } from "../findings";
 import type { SchemaSource } from "../wire";
 
 export type SchemaFormat = "avro" | "protobuf" | "jsonSchema";
+
+export const FORMAT_NAMES: Record<SchemaFormat, string> = {
+  avro: "Avro",
+  protobuf: "Protobuf",
+  jsonSchema: "JSON Schema",
+};
+
 export type CompatibilityMode = "backward" | "forward" | "full" | "none";
 export type Verdict = "compatible" | "breaking" | "unknown";
 
@@ -43,6 +50,8 @@ export interface CompiledSchema {
   validate(sample: Json): { readonly path: string; readonly message: string }[];
   /** The record in an Avro or Protobuf payload; throws when it is not one. JSON Schema has no encoding of its own. */
   readonly decode?: (payload: Uint8Array) => Json;
+  /** The places whose values LaserData's decoder cannot turn into JSON. A record that has one does not decode at all. */
+  readonly undecodable?: () => readonly { readonly path: string; readonly type: string }[];
 }
 
 export interface Comparison {

@@ -23,4 +23,20 @@ export const schemaCodes = {
     waivable: true,
     summary: "The change could be shown neither compatible nor breaking.",
   },
+  "schema/unreadable": {
+    severity: "error",
+    waivable: false,
+    summary: "The schema's file is missing, is not UTF-8, or has an extension that tells no format.",
+  },
+  "schema/not-a-definition": {
+    severity: "error",
+    waivable: false,
+    summary: "An entry of `schemas` or `compatibleWith` is not the `definition` output of a Schema.",
+  },
+  "schema/format-changed": {
+    severity: "error",
+    waivable: true,
+    summary: "The schema changes between Avro, Protobuf and JSON Schema.",
+  },
+  "schema/sample-invalid": { severity: "error", waivable: true, summary: "A sample is not a record of its schema." },
 } as const satisfies CodeTable;

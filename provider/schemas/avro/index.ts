@@ -1,0 +1,33 @@
+import { compactJson, parseSchemaText } from "../json-text";
+import type { CompiledSchema, Format } from "../types";
+import { compareAvro } from "./compare";
+import { decodeAvro } from "./decode";
+import { identify } from "./identity";
+import { isNamed, type AvroType } from "./model";
+import { parseAvro } from "./parse";
+import { shapeOf, undecodablePlaces } from "./shape";
+import { validateAvro } from "./validate";
+
+export interface AvroSchema extends CompiledSchema {
+  readonly root: AvroType;
+}
+
+export const format: Format<AvroSchema> = {
+  compile(source) {
+    if (source.kind !== "avro") throw new TypeError(`A ${source.kind} source is not Avro.`);
+    const document = parseSchemaText(source.schema);
+    const root = parseAvro(document);
+    return {
+      format: "avro",
+      source: { kind: "avro", schema: compactJson(document) },
+      name: isNamed(root) ? root.name : undefined,
+      ...identify(document),
+      root,
+      shape: () => shapeOf(root),
+      validate: (sample) => validateAvro(root, sample),
+      decode: (payload) => decodeAvro(root, payload),
+      undecodable: () => undecodablePlaces(root),
+    };
+  },
+  compare: (previous, next, direction) => compareAvro(previous.root, next.root, direction),
+};

@@ -1,0 +1,8 @@
+export { compareSchemas, compileSchema } from "./compile";
+export { definitionOf, sourceOfDefinition } from "./definition";
+export { describeEdits, type Edit } from "./edits";
+export { loadSchema } from "./load";
+export { pointerProblem } from "./pointer";
+export { checkProjection, type AppliedProjection } from "./projection";
+export { checkSamples } from "./samples";
+export * from "./types";

@@ -1,0 +1,83 @@
+import type { Shape } from "./types";
+
+/** Why a text is not an RFC 6901 pointer, as a sentence; undefined when it is one. */
+export function pointerProblem(pointer: string): string | undefined {
+  const quoted = JSON.stringify(pointer);
+  if (pointer !== "" && !pointer.startsWith("/")) {
+    const steps = pointer
+      .trim()
+      .replace(/^[#$]/, "")
+      .replaceAll("]", "")
+      .split(/[./[\\]/)
+      .filter(Boolean);
+    return `${quoted} is not a JSON pointer, which starts with a slash: write ${JSON.stringify(pointerOf(steps))}.`;
+  }
+  if (/~(?![01])/.test(pointer))
+    return `${quoted} has a lone ~: in a JSON pointer, ~ is written ~0 and / is written ~1.`;
+  return undefined;
+}
+
+// The jsonpointer library reads and writes values; it does not give a pointer's steps.
+export function stepsOf(pointer: string): string[] {
+  const steps = pointer.split("/").slice(1);
+  return steps.map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));
+}
+
+export function pointerOf(steps: readonly string[]): string {
+  return steps.map((step) => `/${step.replaceAll("~", "~0").replaceAll("/", "~1")}`).join("");
+}
+
+/** One of the things that a place can hold. */
+export type Alternative = Exclude<Shape, { kind: "union" }>;
+
+export function alternatives(shapes: readonly (Shape | undefined)[]): Alternative[] {
+  const reached = new Set(shapes);
+  for (const shape of reached) if (shape?.kind === "union") for (const branch of shape.branches()) reached.add(branch);
+  return [...reached].filter((shape) => shape !== undefined && shape.kind !== "union");
+}
+
+/** What a place holds, as messages name it: `string | null`. */
+export function describeKinds(held: readonly Alternative[]): string {
+  const kinds = [...new Set(held.map(({ kind }) => kind))].sort();
+  return (
+    [...kinds.filter((kind) => kind !== "null"), ...kinds.filter((kind) => kind === "null")].join(" | ") || "nothing"
+  );
+}
+
+export function stepInto(held: readonly Alternative[], step: string): Alternative[] {
+  return alternatives(
+    held.map((shape) => {
+      if (shape.kind === "object") return shape.fields().get(step) ?? shape.entry?.(step);
+      return shape.kind === "array" && /^(0|[1-9]\d*)$/.test(step) ? shape.item(Number(step)) : undefined;
+    }),
+  );
+}
+
+export function declaredKeys(held: readonly Alternative[]): Set<string> {
+  return new Set(held.flatMap((shape) => (shape.kind === "object" ? [...shape.fields().keys()] : [])));
+}
+
+export type Resolution =
+  | { readonly kind: "found"; readonly held: readonly Alternative[] }
+  /** `at` is a place that the schema does not describe, so anything may be below it. */
+  | { readonly kind: "free-form"; readonly at: string }
+  | { readonly kind: "missing" };
+
+// An open object that declares properties tolerates other keys too, but a pointer to one is more likely a typo.
+function isFreeForm(held: readonly Alternative[]): boolean {
+  return held.some(
+    (shape) => shape.kind === "any" || (shape.kind === "object" && shape.open === true && shape.fields().size === 0),
+  );
+}
+
+export function resolvePointer(root: Shape, pointer: string): Resolution {
+  const steps = stepsOf(pointer);
+  let held = alternatives([root]);
+  let freeForm: string | undefined;
+  for (const [depth, step] of steps.entries()) {
+    if (isFreeForm(held)) freeForm ??= pointerOf(steps.slice(0, depth));
+    held = stepInto(held, step);
+  }
+  if (held.length > 0) return { kind: "found", held };
+  return freeForm === undefined ? { kind: "missing" } : { kind: "free-form", at: freeForm };
+}
