@@ -8,6 +8,11 @@ import type { CompiledSchema, SchemaDeclaration } from "./types";
 
 type ProtobufDeclaration = NonNullable<SchemaDeclaration["protobuf"]>;
 
+export interface LoadOptions {
+  /** Lets through Protobuf editions, which LaserData cannot register, for a comparison that registers nothing. */
+  readonly editions?: boolean;
+}
+
 const DESCRIPTOR_SETS = [".binpb", ".pb", ".desc", ".dsc", ".protoset", ".fds", ".bin"];
 const AVRO_ONLY_TYPES = ["record", "enum", "fixed", "map", "int", "long", "float", "double", "bytes"];
 const READ_FAILURES = new Map([
@@ -53,9 +58,9 @@ async function fromYaml(text: string): Promise<SchemaSource> {
   return sourceFromYaml(text);
 }
 
-async function fromProtobuf(declaration: ProtobufDeclaration): Promise<CompiledSchema> {
+async function fromProtobuf(declaration: ProtobufDeclaration, options: LoadOptions): Promise<CompiledSchema> {
   const { loadProtobuf } = await import("./protobuf/index.js");
-  return compileSchema(await loadProtobuf(declaration));
+  return compileSchema(await loadProtobuf(declaration, options));
 }
 
 async function amending<T>(amend: (item: Finding) => Finding, work: () => Promise<T>): Promise<T> {
@@ -66,10 +71,14 @@ async function amending<T>(amend: (item: Finding) => Finding, work: () => Promis
   }
 }
 
-async function fromFile(file: string, protobuf: ProtobufDeclaration | undefined): Promise<CompiledSchema> {
+async function fromFile(
+  file: string,
+  protobuf: ProtobufDeclaration | undefined,
+  options: LoadOptions,
+): Promise<CompiledSchema> {
   const extension = extname(file).toLowerCase();
-  if (extension === ".proto") return fromProtobuf({ ...protobuf, file });
-  if (DESCRIPTOR_SETS.includes(extension)) return fromProtobuf({ ...protobuf, descriptorSet: file });
+  if (extension === ".proto") return fromProtobuf({ ...protobuf, file }, options);
+  if (DESCRIPTOR_SETS.includes(extension)) return fromProtobuf({ ...protobuf, descriptorSet: file }, options);
   const sourceOf = TEXT_FILES.get(extension);
   if (!sourceOf) {
     throw failure(
@@ -86,15 +95,18 @@ async function fromFile(file: string, protobuf: ProtobufDeclaration | undefined)
 }
 
 /** Reads and compiles what a program declares. A failure's path is the input at fault. */
-export async function loadSchema({ avro, jsonSchema, file, protobuf }: SchemaDeclaration): Promise<CompiledSchema> {
+export async function loadSchema(
+  { avro, jsonSchema, file, protobuf }: SchemaDeclaration,
+  options: LoadOptions = {},
+): Promise<CompiledSchema> {
   const loaders = new Map<string, () => Promise<CompiledSchema>>();
   if (avro !== undefined) loaders.set("avro", () => compileSchema({ kind: "avro", schema: avro }));
   if (jsonSchema !== undefined) {
     loaders.set("jsonSchema", () => compileSchema({ kind: "json_schema", schema: jsonSchema }));
   }
-  if (file !== undefined) loaders.set("file", () => fromFile(file, protobuf));
+  if (file !== undefined) loaders.set("file", () => fromFile(file, protobuf, options));
   if (protobuf && (file === undefined || protobuf.file !== undefined || protobuf.descriptorSet !== undefined)) {
-    loaders.set("protobuf", () => fromProtobuf(protobuf));
+    loaders.set("protobuf", () => fromProtobuf(protobuf, options));
   }
   const [only, ...others] = loaders;
   if (!only || others.length > 0) {

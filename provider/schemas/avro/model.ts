@@ -72,7 +72,7 @@ export function logicalName(type: AvroType): string | undefined {
 
 /** A name with a dot is already full; a leading dot says "no namespace". */
 export function fullName(name: string, namespace: string): string {
-  if (name.startsWith(".")) return name.slice(1);
+  if (name.lastIndexOf(".") === 0) return name.slice(1);
   return name.includes(".") || namespace === "" ? name : `${namespace}.${name}`;
 }
 
