@@ -1,10 +1,10 @@
 import { isError, type Finding } from "../../findings";
+import { pointerOf } from "../pointer";
 import type { Comparison } from "../types";
 import { compareEnums } from "./compare-enums";
 import { compareFields } from "./compare-fields";
 import { ABSENT, compareReservations, isReserved, reporter, spell, type Direction, type Edit } from "./edits";
 import type { Enum, Field, Message } from "./model";
-import { childPath } from "./validate";
 import { wellKnown } from "./well-known";
 
 /** Renamed types can pair every old message with every new one. A 1 MiB schema has far fewer fields than this. */
@@ -12,7 +12,7 @@ const MAX_FIELDS_COMPARED = 500_000;
 
 function fieldPath({ previous, path }: Edit<Message>, field: Field): string {
   if (previous.declared.descriptor.options?.mapEntry) return field.number === 1 ? path.replace(/\/\*$/, "") : path;
-  return wellKnown(previous) ? path : childPath(path, field.key);
+  return wellKnown(previous) ? path : path + pointerOf([field.key]);
 }
 
 function compareRoots(previous: Message, next: Message): Finding[] {

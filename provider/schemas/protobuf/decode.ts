@@ -34,7 +34,7 @@ function timestamp([seconds, nanos]: [bigint, bigint]): string {
 function duration([seconds, nanos]: [bigint, bigint]): string {
   if (abs(seconds) > DURATION_SECONDS || abs(nanos) >= NANOS) throw new Error("a duration is out of range");
   const total = seconds * NANOS + nanos;
-  return `${total < 0n ? "-" : ""}${abs(total) / NANOS}${fraction(abs(total) % NANOS)}s`;
+  return `${seconds < 0n || nanos < 0n ? "-" : ""}${abs(total) / NANOS}${fraction(abs(total) % NANOS)}s`;
 }
 
 function fieldMask(paths: readonly string[]): string {
@@ -59,11 +59,9 @@ export function decodeRecord(root: Message, payload: Uint8Array, model: () => Mo
     if (field.label !== "repeated") return lowerValue(field.type, items?.[0] ?? zeroOf(field.type), depth);
     const entry = mapEntry(field);
     if (!entry) return (items ?? []).map((item) => lowerValue(field.type, item, depth));
-    const pairs = ((items ?? []) as Values[]).map((pair): [string, Json] => [
-      `${lowerField(entry.key, pair.get(1), depth) as string}`,
-      lowerField(entry.value, pair.get(2), depth),
-    ]);
-    return Object.fromEntries(pairs);
+    // Of two entries with one key only the last counts, whatever the first holds.
+    const pairs = new Map(((items ?? []) as Values[]).map((pair) => [lowerField(entry.key, pair.get(1), depth), pair.get(2)]));
+    return Object.fromEntries([...pairs].map(([key, value]) => [key as string, lowerField(entry.value, value, depth)]));
   }
 
   function lowerFields(message: Message, values: Values, depth: number): Record<string, Json> {

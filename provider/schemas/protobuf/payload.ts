@@ -1,6 +1,6 @@
 import { Reader } from "protobufjs";
 import { isPackable, wireTypeOf, type Field, type FieldType, type Message } from "./model";
-import { DELIMITED, GROUP_END, GROUP_START, type Scalar } from "./scalars";
+import { DELIMITED, GROUP_END, GROUP_START, VARINT, type Scalar } from "./scalars";
 
 /** A 64-bit integer is its decimal text, bytes are base64, and an enum is its number. */
 export type Value = boolean | number | string | Values;
@@ -12,6 +12,13 @@ export type Values = Map<number, Value[]>;
 export const MAX_RECORD_DEPTH = 100;
 
 const utf8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
+
+/** protobufjs drops the bits past 64, and prost refuses them. */
+function checkVarint({ buf, pos }: Reader): void {
+  if ((buf[pos + 9] ?? 0) > 1 && buf.subarray(pos, pos + 9).every((byte) => byte > 0x7f)) {
+    throw new Error("a varint is longer than 64 bits");
+  }
+}
 
 function readScalar(reader: Reader, type: Scalar): Value {
   switch (type) {
@@ -33,7 +40,10 @@ function readScalar(reader: Reader, type: Scalar): Value {
 }
 
 function readValue(reader: Reader, { type, number }: Field, earlier: Value | undefined, depth: number): Value {
-  if (!("message" in type)) return readScalar(reader, type.kind === "enum" ? "int32" : type.kind);
+  if (!("message" in type)) {
+    if (wireTypeOf(type) === VARINT) checkVarint(reader);
+    return readScalar(reader, type.kind === "enum" ? "int32" : type.kind);
+  }
   // A singular message that occurs twice is merged.
   const values = earlier instanceof Map ? earlier : new Map<number, Value[]>();
   if (type.kind === "group") return readFields(reader, type.message, values, depth + 1, number);
@@ -69,6 +79,7 @@ function readFields(
     }
     const field = message?.fields.get(number);
     if (!field) {
+      if (wireType === VARINT) checkVarint(reader);
       if (wireType === GROUP_START) readFields(reader, undefined, new Map(), depth + 1, number);
       else reader.skipType(wireType);
       continue;

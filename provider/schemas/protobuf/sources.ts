@@ -37,9 +37,9 @@ export async function isFile(path: string): Promise<boolean> {
 
 export async function readSchemaFile(path: string): Promise<Buffer> {
   const unreadable = (error: NodeJS.ErrnoException): never => {
-    const causes: Record<string, string> = { ENOENT: "there is no such file", EISDIR: "it is a folder" };
+    const causes: Record<string, string> = { ENOENT: "there is no such file", EISDIR: "it is a folder", EACCES: "permission is denied" };
     const cause = `Cannot read ${show(resolve(path))}: ${causes[error.code ?? ""] ?? error.code}.`;
-    throw failure("schema/invalid", "", cause, `Correct the path. A relative one starts at ${process.cwd()}.`);
+    throw failure("schema/unreadable", "", cause, `Correct the path. A relative one starts at ${process.cwd()}.`);
   };
   checkSchemaSize((await stat(path).catch(unreadable)).size);
   return readFile(path).catch(unreadable);
@@ -49,7 +49,7 @@ async function readProto(path: string): Promise<Omit<ProtoSource, "name">> {
   const text = new TextDecoder().decode(await readSchemaFile(path)).replace(/\r\n?/g, "\n");
   if (text.includes("\0")) {
     const remedy = "Save it as UTF-8, not UTF-16. A compiled descriptor set goes in `descriptorSet`.";
-    throw failure("schema/invalid", "", `${show(path)} is not UTF-8 text.`, remedy);
+    throw failure("schema/unreadable", "", `${show(path)} is not UTF-8 text.`, remedy);
   }
   return { shown: show(path), text };
 }

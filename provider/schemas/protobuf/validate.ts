@@ -1,4 +1,5 @@
 import { nearest } from "../../findings";
+import { pointerOf } from "../pointer";
 import type { Json } from "../types";
 import { mapEntry, type Enum, type Field, type FieldType, type Message, type Model } from "./model";
 import { MAX_RECORD_DEPTH } from "./payload";
@@ -23,9 +24,6 @@ const TEXT_FORMS: Partial<Record<WellKnown, readonly [RegExp, string]>> = {
 
 const isObject = (value: Json): value is JsonObject =>
   typeof value === "object" && value !== null && !Array.isArray(value);
-
-export const childPath = (path: string, key: string): string =>
-  `${path}/${key.replaceAll("~", "~0").replaceAll("/", "~1")}`;
 
 function describe(value: Json): string {
   if (typeof value === "object" && value !== null) return Array.isArray(value) ? "an array" : "an object";
@@ -90,8 +88,8 @@ export function validateRecord(root: Message, sample: Json, model: () => Model):
       if (!isObject(value)) return expect("an object", value, path);
       for (const [key, item] of Object.entries(value)) {
         const fault = scalarFault(entry.key.type.kind as Scalar, key, true);
-        expect(fault && `a key that is ${fault}`, key, childPath(path, key));
-        checkType(entry.value.type, item, childPath(path, key));
+        expect(fault && `a key that is ${fault}`, key, path + pointerOf([key]));
+        checkType(entry.value.type, item, path + pointerOf([key]));
       }
     } else if (field.label !== "repeated") checkType(field.type, value, path);
     else if (!Array.isArray(value)) expect("an array", value, path);
@@ -109,7 +107,7 @@ export function validateRecord(root: Message, sample: Json, model: () => Model):
     const chosen = new Map<string, string>();
     for (const [key, item] of Object.entries(value)) {
       const field = message.byKey.get(key);
-      const at = childPath(path, key);
+      const at = path + pointerOf([key]);
       if (!field) {
         const named = [...message.fields.values()].find(({ name }) => name === key);
         const meant = nearest(key, message.byKey.keys());
@@ -125,7 +123,7 @@ export function validateRecord(root: Message, sample: Json, model: () => Model):
     }
     for (const { key, label } of message.fields.values()) {
       if (label !== "required" || (Object.hasOwn(value, key) && value[key] !== null)) continue;
-      problems.push({ path: childPath(path, key), message: `the required field ${key} is missing` });
+      problems.push({ path: path + pointerOf([key]), message: `the required field ${key} is missing` });
     }
   }
 
