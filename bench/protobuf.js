@@ -33,9 +33,19 @@ function generated(name, count, line, wrap) {
 }
 
 const wide = (count) =>
-  generated(`wide${count}`, count, (at) => `string f${at} = ${at + 2};`, (body, type) => `message M0 { ${type} a = 1; ${body} }`);
+  generated(
+    `wide${count}`,
+    count,
+    (at) => `string f${at} = ${at + 2};`,
+    (body, type) => `message M0 { ${type} a = 1; ${body} }`,
+  );
 const shared = (count) =>
-  generated("shared", count, (at) => `message M${at} { M${at + 1} a = 1; M${at + 1} b = 2; M0 c = 3; }`, (body, type) => `${body} message M${count} { ${type} a = 1; }`);
+  generated(
+    "shared",
+    count,
+    (at) => `message M${at} { M${at + 1} a = 1; M${at + 1} b = 2; M0 c = 3; }`,
+    (body, type) => `${body} message M${count} { ${type} a = 1; }`,
+  );
 
 async function main() {
   const row = (name, value, target) => console.log(`${name.padEnd(50)} ${value.padStart(10)}   ${target}`);
@@ -46,7 +56,11 @@ async function main() {
   } else console.log("OpenTelemetry metrics: skipped, ../shared/data/opentelemetry-proto is absent");
   const [small, large] = [await warm(...wide(500)), await warm(...wide(5000))];
   row("5,000 fields against 500", `${(large / small).toFixed(1)} times`, "target: under 15 times");
-  row("200 recursive messages with 2^200 paths, warm", `${(await warm(...shared(200))).toFixed(1)} ms`, "target: under 100 ms");
+  row(
+    "200 recursive messages with 2^200 paths, warm",
+    `${(await warm(...shared(200))).toFixed(1)} ms`,
+    "target: under 100 ms",
+  );
 }
 
 main().finally(() => fs.rmSync(scratch, { recursive: true, force: true }));

@@ -34,7 +34,8 @@ type Side = ReturnType<typeof side>;
 
 function isInside({ file }: any, path: number[], line: number, column: number) {
   return (file.sourceCodeInfo?.location ?? []).some(({ path: at, span }: any) => {
-    const [firstLine, firstColumn, lastLine, lastColumn] = span.length === 3 ? [span[0], span[1], span[0], span[2]] : span;
+    const [firstLine, firstColumn, lastLine, lastColumn] =
+      span.length === 3 ? [span[0], span[1], span[0], span[2]] : span;
     const started = line > firstLine || (line === firstLine && column >= firstColumn);
     return String(at) === String(path) && started && (line < lastLine || (line === lastLine && column < lastColumn));
   });
@@ -47,7 +48,8 @@ function blamed({ set }: Side, { path, start_line, start_column }: any): string 
   const names = new Map([...set.messages.values(), ...set.enums.values()].map((t) => [t.descriptor, t.name]));
   function search(scope: any, at: number[]): string | undefined {
     // The numbers of these lists in descriptor.proto, by which source locations refer to them.
-    const lists = at.length === 0 ? { messageType: 4, enumType: 5, extension: 7 } : { nestedType: 3, enumType: 4, extension: 6 };
+    const lists =
+      at.length === 0 ? { messageType: 4, enumType: 5, extension: 7 } : { nestedType: 3, enumType: 4, extension: 6 };
     for (const [list, number] of Object.entries(lists)) {
       for (const [index, item] of (scope[list] ?? []).entries()) {
         const inner = [...at, number, index];
@@ -66,7 +68,9 @@ function reach({ set }: Side, name: string) {
 }
 
 async function compiled({ bytes }: Side, messageType: string) {
-  return format.compile(await loadProtobuf({ descriptorSet: bytes.toString("base64"), messageType }, { editions: true }));
+  return format.compile(
+    await loadProtobuf({ descriptorSet: bytes.toString("base64"), messageType }, { editions: true }),
+  );
 }
 
 scenarios.describe("buf's breaking-change scenarios", () => {
@@ -76,19 +80,34 @@ scenarios.describe("buf's breaking-change scenarios", () => {
     for (const scenario of readdirSync(join(scenarios.path, "previous"))) {
       const [first, second] = ["previous", "current"].map((name) => side(join(scenarios.path, name, scenario)));
       counts.scenarios++;
-      for (const [previous, next] of [[first!, second!], [second!, first!]] as const) {
+      for (const [previous, next] of [
+        [first!, second!],
+        [second!, first!],
+      ] as const) {
         const run = buf(next.folder, "breaking", `--against=${previous.folder}`, "--error-format=json");
         expect([0, 100]).toContain(run.status);
-        const annotations = String(run.stdout).split("\n").filter(Boolean).map((line) => JSON.parse(line));
+        const annotations = String(run.stdout)
+          .split("\n")
+          .filter(Boolean)
+          .map((line) => JSON.parse(line));
         const broken = annotations.map((annotation) => blamed(next, annotation));
         for (const [name, { descriptor, file }] of previous.set.messages) {
           if (descriptor.options?.mapEntry || file.name!.startsWith("google/protobuf/")) continue;
           if (!next.set.messages.has(name) || next.set.messages.get(name)!.descriptor.options?.mapEntry) continue;
           const [before, after] = [reach(previous, name), reach(next, name)];
-          const expected = broken.some((type) => type && before.has(type) && after.has(type)) ? "breaking" : "compatible";
+          const expected = broken.some((type) => type && before.has(type) && after.has(type))
+            ? "breaking"
+            : "compatible";
           const { verdict } = format.compare(await compiled(previous, name), await compiled(next, name), "backward");
           counts[expected]++;
-          if (verdict !== expected) disagreements.push([name, verdict, ...annotations.filter((item) => blamed(next, item) === name).map((item) => item.type)].join(" "));
+          if (verdict !== expected)
+            disagreements.push(
+              [
+                name,
+                verdict,
+                ...annotations.filter((item) => blamed(next, item) === name).map((item) => item.type),
+              ].join(" "),
+            );
         }
       }
     }
@@ -112,12 +131,19 @@ openTelemetry.describe("OpenTelemetry's files", () => {
     }
   });
 
-  test.each(["trace.TracesData", "logs.LogsData", "metrics.MetricsData"])("the example of %s validates", async (name) => {
-    const [signal, message] = name.split(".");
-    const file = join(openTelemetry.path, `opentelemetry/proto/${signal}/v1/${signal}.proto`);
-    const schema = format.compile(await loadProtobuf({ file, messageType: `opentelemetry.proto.${signal}.v1.${message}` }));
-    expect(schema.validate(JSON.parse(readFileSync(join(openTelemetry.path, `examples/${signal}.json`), "utf8")))).toEqual([]);
-  });
+  test.each(["trace.TracesData", "logs.LogsData", "metrics.MetricsData"])(
+    "the example of %s validates",
+    async (name) => {
+      const [signal, message] = name.split(".");
+      const file = join(openTelemetry.path, `opentelemetry/proto/${signal}/v1/${signal}.proto`);
+      const schema = format.compile(
+        await loadProtobuf({ file, messageType: `opentelemetry.proto.${signal}.v1.${message}` }),
+      );
+      expect(
+        schema.validate(JSON.parse(readFileSync(join(openTelemetry.path, `examples/${signal}.json`), "utf8"))),
+      ).toEqual([]);
+    },
+  );
 });
 
 cloudEvents.describe("the CloudEvents file", () => {

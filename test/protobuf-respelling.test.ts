@@ -20,8 +20,15 @@ type Schema = typeof schema extends fc.Arbitrary<infer Value> ? Value : never;
 async function spelled(messages: Schema, stream: Iterator<number>) {
   const draw = (): number => stream.next().value;
   const pick = <Item>(...items: Item[]) => items[draw() % items.length]!;
-  const shuffle = (items: string[]) => items.map((item) => [draw(), item] as const).sort(([a], [b]) => a - b).map(([, item]) => item);
-  const lines = (items: string[]) => shuffle(items).map((item) => item + pick(" ", "\n", "\r\n\t", " // note\n", " /* } */ ")).join("");
+  const shuffle = (items: string[]) =>
+    items
+      .map((item) => [draw(), item] as const)
+      .sort(([a], [b]) => a - b)
+      .map(([, item]) => item);
+  const lines = (items: string[]) =>
+    shuffle(items)
+      .map((item) => item + pick(" ", "\n", "\r\n\t", " // note\n", " /* } */ "))
+      .join("");
 
   const declarations = messages.map((message, index) => {
     const members = message.map(({ label, type }, at) => {

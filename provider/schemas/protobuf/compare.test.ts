@@ -21,16 +21,44 @@ describe.each<any>([
       ["a renamed map", one("map<string, int32>"), "map<string, int32> b = 1;", "compatible field-renamed /a"],
       ["a new number", one("int32"), "int32 a = 2; reserved 1;", "compatible field-renumbered /a"],
       ["another encoding", one("int32"), one("sint32"), "breaking type-changed /a"],
-      ["a wider integer", one("int32"), one("int64"), "compatible decoded-form-changed /a", "compatible value-truncated /a"],
-      ["string to bytes", one("string"), one("bytes"), "compatible decoded-form-changed /a", "breaking type-changed /a"],
-      ["bytes to string", one("bytes"), one("string"), "breaking type-changed /a", "compatible decoded-form-changed /a"],
+      [
+        "a wider integer",
+        one("int32"),
+        one("int64"),
+        "compatible decoded-form-changed /a",
+        "compatible value-truncated /a",
+      ],
+      [
+        "string to bytes",
+        one("string"),
+        one("bytes"),
+        "compatible decoded-form-changed /a",
+        "breaking type-changed /a",
+      ],
+      [
+        "bytes to string",
+        one("bytes"),
+        one("string"),
+        "breaking type-changed /a",
+        "compatible decoded-form-changed /a",
+      ],
       ["a field made repeated", one("string"), one("repeated string"), "breaking label-changed /a"],
       ["a move into a oneof", one("int32"), "oneof x { int32 a = 1; }", "breaking oneof-changed /a"],
       ["a reused reservation", "reserved 1 to 3;", "reserved 2 to 3; int32 a = 1;", "breaking reservation-removed "],
       ["a map's key", one("map<string, int32>"), one("map<int32, int32>"), "breaking type-changed /a"],
       ["a map's value", one("map<string, int32>"), one("map<string, string>"), "breaking type-changed /a/*"],
-      ["an edit in a recursive item", "message N { N n = 1; bool b = 2; } repeated N a = 1;", "message N { N n = 1; } repeated N a = 1;", "breaking field-removed /a/*/b"],
-      ["another message, whose fields are compared too", "message N { bool b = 1; } N a = 1;", "message O { string b = 1; } O a = 1;", "breaking type-replaced /a type-changed /a/b"],
+      [
+        "an edit in a recursive item",
+        "message N { N n = 1; bool b = 2; } repeated N a = 1;",
+        "message N { N n = 1; } repeated N a = 1;",
+        "breaking field-removed /a/*/b",
+      ],
+      [
+        "another message, whose fields are compared too",
+        "message N { bool b = 1; } N a = 1;",
+        "message O { string b = 1; } O a = 1;",
+        "breaking type-replaced /a type-changed /a/b",
+      ],
       ["a new enum value", choice(""), choice("Y = 1;"), "compatible"],
       ["a removed enum value", choice("Y = 1;"), choice(""), "breaking enum-value-removed /e"],
       ["a reserved enum value", choice("Y = 1;"), choice("reserved 1;"), "compatible"],
@@ -44,7 +72,13 @@ describe.each<any>([
     proto2,
     [
       ["a new required field", "", one("required int32"), "breaking field-added /a", "compatible"],
-      ["a field made required", one("optional int32"), one("required int32"), "breaking label-changed /a", "compatible"],
+      [
+        "a field made required",
+        one("optional int32"),
+        one("required int32"),
+        "breaking label-changed /a",
+        "compatible",
+      ],
       ["a field made optional", one("required int32"), one("optional int32"), "breaking label-changed /a"],
       ["a removed required field", one("required int32"), "reserved 1;", "breaking field-removed /a"],
       ["a default", one("optional int32"), "optional int32 a = 1 [default = 5];", "breaking field-default-changed /a"],
@@ -53,29 +87,47 @@ describe.each<any>([
   ],
 ])("edits (%#)", (wrap, cases) => {
   const pair = edits(space, wrap, cases);
-  test.each<any>(cases.map(([name, , , backward, forward = backward]) => [name, backward, forward]))("%s: backward is %s, and forward %s", async (name, backward, forward) => {
-    const [previous, next] = await pair(name);
-    const results = (["backward", "forward"] as const).map((direction) => format.compare(previous, next, direction));
-    const summaries = results.map(({ verdict, findings }) => [verdict, ...findings.map(({ code, path }) => `${code.slice("schema/".length)} ${path}`)].join(" "));
-    expect(summaries).toEqual([backward, forward]);
-    for (const item of results.flatMap(({ findings }) => findings)) {
-      expect([item.old, item.new, item.remedy].filter(Boolean)).toHaveLength(3);
-      expect(item.old).not.toBe(item.new);
-    }
-  });
+  test.each<any>(cases.map(([name, , , backward, forward = backward]) => [name, backward, forward]))(
+    "%s: backward is %s, and forward %s",
+    async (name, backward, forward) => {
+      const [previous, next] = await pair(name);
+      const results = (["backward", "forward"] as const).map((direction) => format.compare(previous, next, direction));
+      const summaries = results.map(({ verdict, findings }) =>
+        [verdict, ...findings.map(({ code, path }) => `${code.slice("schema/".length)} ${path}`)].join(" "),
+      );
+      expect(summaries).toEqual([backward, forward]);
+      for (const item of results.flatMap(({ findings }) => findings)) {
+        expect([item.old, item.new, item.remedy].filter(Boolean)).toHaveLength(3);
+        expect(item.old).not.toBe(item.new);
+      }
+    },
+  );
 });
 
 test("a renamed record warns, and one in another package breaks", async () => {
   const [order, renamed, moved] = await Promise.all(
-    [proto3("message Order {}"), proto3("message Sale {}"), proto3("message Order {}", "shop.v2")].map((text) => space.compile(text)),
+    [proto3("message Order {}"), proto3("message Sale {}"), proto3("message Order {}", "shop.v2")].map((text) =>
+      space.compile(text),
+    ),
   );
-  expect(format.compare(order!, renamed!, "backward")).toMatchObject({ verdict: "compatible", findings: [{ code: "schema/message-renamed" }] });
-  expect(format.compare(order!, moved!, "backward")).toMatchObject({ verdict: "breaking", findings: [{ code: "schema/package-changed" }] });
+  expect(format.compare(order!, renamed!, "backward")).toMatchObject({
+    verdict: "compatible",
+    findings: [{ code: "schema/message-renamed" }],
+  });
+  expect(format.compare(order!, moved!, "backward")).toMatchObject({
+    verdict: "breaking",
+    findings: [{ code: "schema/package-changed" }],
+  });
 });
 
 test("a type at the end of 2^3000 paths is compared once", () => {
   const ladder = (last: string) => {
-    const link = (number: number, to: number) => ({ name: `f${number}`, number, type: "TYPE_MESSAGE", typeName: `.M${to}` });
+    const link = (number: number, to: number) => ({
+      name: `f${number}`,
+      number,
+      type: "TYPE_MESSAGE",
+      typeName: `.M${to}`,
+    });
     const messageType = Array.from({ length: 3001 }, (_, at) => ({
       name: `M${at}`,
       field: at < 3000 ? [link(1, at + 1), link(2, at + 1)] : [{ name: "end", number: 1, type: last }],
@@ -84,5 +136,7 @@ test("a type at the end of 2^3000 paths is compared once", () => {
     return format.compile({ kind: "protobuf", descriptor_set, message_type: "M0" });
   };
   const { findings } = format.compare(ladder("TYPE_INT32"), ladder("TYPE_STRING"), "backward");
-  expect(findings).toMatchObject([{ code: "schema/type-changed", path: `${"/f1".repeat(3000)}/end`, old: "int32", new: "string" }]);
+  expect(findings).toMatchObject([
+    { code: "schema/type-changed", path: `${"/f1".repeat(3000)}/end`, old: "int32", new: "string" },
+  ]);
 });

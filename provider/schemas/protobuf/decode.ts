@@ -60,7 +60,9 @@ export function decodeRecord(root: Message, payload: Uint8Array, model: () => Mo
     const entry = mapEntry(field);
     if (!entry) return (items ?? []).map((item) => lowerValue(field.type, item, depth));
     // Of two entries with one key only the last counts, whatever the first holds.
-    const pairs = new Map(((items ?? []) as Values[]).map((pair) => [lowerField(entry.key, pair.get(1), depth), pair.get(2)]));
+    const pairs = new Map(
+      ((items ?? []) as Values[]).map((pair) => [lowerField(entry.key, pair.get(1), depth), pair.get(2)]),
+    );
     return Object.fromEntries([...pairs].map(([key, value]) => [key as string, lowerField(entry.value, value, depth)]));
   }
 

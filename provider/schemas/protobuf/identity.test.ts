@@ -14,10 +14,25 @@ describe.each([
     [
       ["order and comments", "int32 a = 1; string b = 2;", "/* b */ string b = 2; int32 a = 0x1; // a\n", SAME],
       ["a type that is not reached", "int32 a = 1;", "int32 a = 1; message N {} enum E { X = 0; }", SAME],
-      ["options that state the default", "repeated int32 a_b = 1;", 'repeated int32 a_b = 1 [packed = true, json_name = "aB"];', SAME],
+      [
+        "options that state the default",
+        "repeated int32 a_b = 1;",
+        'repeated int32 a_b = 1 [packed = true, json_name = "aB"];',
+        SAME,
+      ],
       ["an option for code generators", "int64 a = 1;", "int64 a = 1 [jstype = JS_STRING];", SAME],
-      ["reservations split or joined", 'reserved 1 to 3; reserved "a", "b";', 'reserved 3, 1, 2; reserved "b", "a";', SAME],
-      ["the order of oneofs", "oneof x { int32 a = 1; } oneof y { int32 b = 2; }", "oneof y { int32 b = 2; } oneof x { int32 a = 1; }", SAME],
+      [
+        "reservations split or joined",
+        'reserved 1 to 3; reserved "a", "b";',
+        'reserved 3, 1, 2; reserved "b", "a";',
+        SAME,
+      ],
+      [
+        "the order of oneofs",
+        "oneof x { int32 a = 1; } oneof y { int32 b = 2; }",
+        "oneof y { int32 b = 2; } oneof x { int32 a = 1; }",
+        SAME,
+      ],
       ["a name", 'int32 a = 1 [json_name = "k"];', 'int32 b = 1 [json_name = "k"];', CHANGED],
       ["a number", "int32 a = 1;", "int32 a = 2;", CHANGED],
       ["a type", "int32 a = 1;", "uint32 a = 1;", CHANGED],
@@ -35,10 +50,30 @@ describe.each([
     "proto2",
     proto2,
     [
-      ["a default's spelling", "optional double a = 1 [default = 1e2];", "optional double a = 1 [default = 100];", SAME],
-      ["a default past 2^53", "optional int64 a = 1 [default = 9007199254740992];", "optional int64 a = 1 [default = 9007199254740993];", CHANGED],
-      ["space in a default", 'optional string a = 1 [default = "a b"];', 'optional string a = 1 [default = "a  b"];', CHANGED],
-      ["the first enum value, which is the default", "enum E { X = 1; Y = 2; } optional E e = 1;", "enum E { Y = 2; X = 1; } optional E e = 1;", CHANGED],
+      [
+        "a default's spelling",
+        "optional double a = 1 [default = 1e2];",
+        "optional double a = 1 [default = 100];",
+        SAME,
+      ],
+      [
+        "a default past 2^53",
+        "optional int64 a = 1 [default = 9007199254740992];",
+        "optional int64 a = 1 [default = 9007199254740993];",
+        CHANGED,
+      ],
+      [
+        "space in a default",
+        'optional string a = 1 [default = "a b"];',
+        'optional string a = 1 [default = "a  b"];',
+        CHANGED,
+      ],
+      [
+        "the first enum value, which is the default",
+        "enum E { X = 1; Y = 2; } optional E e = 1;",
+        "enum E { Y = 2; X = 1; } optional E e = 1;",
+        CHANGED,
+      ],
     ],
   ],
   [
@@ -51,11 +86,14 @@ describe.each([
   ],
 ] as const)("in %s", (_, wrap, cases) => {
   const pair = edits(space, wrap, cases);
-  test.each<any>(cases.map(([name, , , same]) => [name, same ? "keeps" : "changes"]))("%s %s the fingerprint", async (name, verb) => {
-    const [previous, next] = await pair(name);
-    expect(previous.fingerprint === next.fingerprint).toBe(verb === "keeps");
-    expect(next.documentation).toBe("");
-  });
+  test.each<any>(cases.map(([name, , , same]) => [name, same ? "keeps" : "changes"]))(
+    "%s %s the fingerprint",
+    async (name, verb) => {
+      const [previous, next] = await pair(name);
+      expect(previous.fingerprint === next.fingerprint).toBe(verb === "keeps");
+      expect(next.documentation).toBe("");
+    },
+  );
 });
 
 test("proto2, proto3 and editions differ", async () => {

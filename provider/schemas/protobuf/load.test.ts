@@ -20,7 +20,10 @@ describe("imports", () => {
   test("are found from the root that the package implies, and the set does not depend on the folder", async () => {
     const source = await load(tree);
     expect(source.message_type).toBe("shop.v1.Order");
-    expect(readDescriptorSet(source.descriptor_set).map(({ name }) => name)).toEqual(["common/money.proto", "shop/v1/order.proto"]);
+    expect(readDescriptorSet(source.descriptor_set).map(({ name }) => name)).toEqual([
+      "common/money.proto",
+      "shop/v1/order.proto",
+    ]);
     expect(await load(tree)).toEqual(source);
   });
 
@@ -33,7 +36,9 @@ describe("imports", () => {
   test("are found in the folders between the file and the working directory", async () => {
     const folder = write({ "proto/orders/order.proto": order, "proto/common/money.proto": money });
     const cwd = jest.spyOn(process, "cwd").mockReturnValue(folder);
-    const source = await loadProtobuf({ file: join(folder, "proto/orders/order.proto") }).finally(() => cwd.mockRestore());
+    const source = await loadProtobuf({ file: join(folder, "proto/orders/order.proto") }).finally(() =>
+      cwd.mockRestore(),
+    );
     expect(format.compile(source).fingerprint).toBe(format.compile(await load(tree)).fingerprint);
   });
 
@@ -44,7 +49,9 @@ describe("imports", () => {
   });
 
   test("do not count in comments and strings", async () => {
-    const text = proto3('// import "a.proto";\n/* import "b.proto"; */ option go_package = "import \'c.proto\';";\nmessage A {}');
+    const text = proto3(
+      '// import "a.proto";\n/* import "b.proto"; */ option go_package = "import \'c.proto\';";\nmessage A {}',
+    );
     expect((await compile(text)).name).toBe("shop.A");
   });
 
@@ -89,7 +96,10 @@ describe("messageType", () => {
     ["shop.Ordr", "Did you mean shop.Order?"],
     ["warehouse.v2.Refund", "Did you mean shop.Refund?"],
   ])("%s is answered with: %s", async (messageType, remedy) => {
-    expect(await refusal(compile(two, messageType))).toMatchObject({ code: "schema/message-type", remedy: expect.stringContaining(remedy) });
+    expect(await refusal(compile(two, messageType))).toMatchObject({
+      code: "schema/message-type",
+      remedy: expect.stringContaining(remedy),
+    });
   });
 });
 
@@ -124,7 +134,12 @@ test.each([
   ["an empty file", "", "schema/message-type", /declares no message/],
   ["UTF-16", Buffer.from(proto3("message A {}"), "utf16le"), "schema/unreadable", /not UTF-8/],
   ["an edition", edition("message A {}"), "schema/edition-unsupported", /edition 2023/],
-  ["a shared JSON name", proto2("message A { optional int32 a_b = 1; optional int32 aB = 2; }"), "schema/invalid", /share the JSON name aB/],
+  [
+    "a shared JSON name",
+    proto2("message A { optional int32 a_b = 1; optional int32 aB = 2; }"),
+    "schema/invalid",
+    /share the JSON name aB/,
+  ],
   ["more than 1 MiB", " ".repeat(2 ** 20 + 1), "schema/too-large", /1 MiB/],
   ["65 levels", proto3("message A {".repeat(65) + "}".repeat(65)), "schema/too-large", /a\.proto:3:715 /],
 ])("%s is refused with its cause", async (_, text, code, message) => {
@@ -132,12 +147,17 @@ test.each([
 });
 
 test("a syntax error in an import names that file", async () => {
-  expect((await refusal(load({ ...tree, "common/money.proto": `${money}}` }))).message).toMatch(/common.money\.proto:4:1: /);
+  expect((await refusal(load({ ...tree, "common/money.proto": `${money}}` }))).message).toMatch(
+    /common.money\.proto:4:1: /,
+  );
 });
 
 test("buf is found in pnpm's layout, where only its own package sees the binary", () => {
   const binary = /node_modules.(@bufbuild.buf-.*)$/.exec(findBuf())![1]!;
-  const folder = write({ "store/node_modules/@bufbuild/buf/package.json": "{}", [`store/node_modules/${binary}`]: "from the store" });
+  const folder = write({
+    "store/node_modules/@bufbuild/buf/package.json": "{}",
+    [`store/node_modules/${binary}`]: "from the store",
+  });
   mkdirSync(join(folder, "app/node_modules/@bufbuild"), { recursive: true });
   symlinkSync(join(folder, "store/node_modules/@bufbuild/buf"), join(folder, "app/node_modules/@bufbuild/buf"));
   expect(readFileSync(findBuf(join(folder, "app/index.js")), "utf8")).toBe("from the store");

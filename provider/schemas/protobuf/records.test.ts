@@ -17,9 +17,14 @@ beforeAll(async () => {
 const recorded: any[] = JSON.parse(readFileSync(fixture("decoded.json"), "utf8"));
 
 describe("decoding", () => {
-  test.each(recorded.filter(({ refused }) => !refused))("reads $name as LaserData does", ({ schema, payload, record }) => {
-    expect(Object.entries(schemas[schema].decode(Buffer.from(payload, "hex"))).sort()).toEqual(Object.entries(record).sort());
-  });
+  test.each(recorded.filter(({ refused }) => !refused))(
+    "reads $name as LaserData does",
+    ({ schema, payload, record }) => {
+      expect(Object.entries(schemas[schema].decode(Buffer.from(payload, "hex"))).sort()).toEqual(
+        Object.entries(record).sort(),
+      );
+    },
+  );
 
   test.each(recorded.filter(({ refused }) => refused))("refuses $name as LaserData does", ({ schema, payload }) => {
     expect(() => schemas[schema].decode(Buffer.from(payload, "hex"))).toThrow(/^The payload is not a /);
@@ -68,7 +73,8 @@ describe("a sample", () => {
 });
 
 describe("the shape", () => {
-  const step = (shape: any, key: string) => (shape.kind === "array" ? shape.item(Number(key)) : (shape.fields().get(key) ?? shape.entry?.(key)));
+  const step = (shape: any, key: string) =>
+    shape.kind === "array" ? shape.item(Number(key)) : (shape.fields().get(key) ?? shape.entry?.(key));
   const at = (path: string) => path.split("/").reduce(step, schemas.kinds.shape());
 
   test.each(

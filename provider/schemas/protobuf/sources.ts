@@ -37,7 +37,11 @@ export async function isFile(path: string): Promise<boolean> {
 
 export async function readSchemaFile(path: string): Promise<Buffer> {
   const unreadable = (error: NodeJS.ErrnoException): never => {
-    const causes: Record<string, string> = { ENOENT: "there is no such file", EISDIR: "it is a folder", EACCES: "permission is denied" };
+    const causes: Record<string, string> = {
+      ENOENT: "there is no such file",
+      EISDIR: "it is a folder",
+      EACCES: "permission is denied",
+    };
     const cause = `Cannot read ${show(resolve(path))}: ${causes[error.code ?? ""] ?? error.code}.`;
     throw failure("schema/unreadable", "", cause, `Correct the path. A relative one starts at ${process.cwd()}.`);
   };
