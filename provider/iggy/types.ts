@@ -118,5 +118,7 @@ export interface Iggy {
     options?: CallOptions,
   ): Promise<{ readonly messages: Message[]; readonly currentOffset: number } | undefined>;
 
+  /** The server's clock, to about a second, as its last reply showed it. */
+  nowMicros(): number;
   close(): Promise<void>;
 }

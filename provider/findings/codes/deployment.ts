@@ -1,12 +1,31 @@
 import type { CodeTable } from "./entry";
 
+const error = (summary: string) => ({ severity: "error", waivable: false, summary }) as const;
+const warning = (summary: string) => ({ severity: "warning", waivable: true, summary }) as const;
+
 export const deploymentCodes = {
-  "deployment/unreachable": { severity: "error", waivable: false, summary: "The server did not answer." },
-  "deployment/login-failed": { severity: "error", waivable: false, summary: "The server refused the credentials." },
-  "deployment/forbidden": { severity: "error", waivable: false, summary: "The credentials lack a right." },
-  "deployment/outcome-unknown": {
-    severity: "error",
-    waivable: false,
-    summary: "A write got no answer, and may or may not have landed.",
+  "deployment/unreachable": error("The server did not answer."),
+  "deployment/untrusted": error("The server's TLS certificate could not be verified."),
+  "deployment/redirected": error("The server redirected to another host, where credentials are never sent."),
+  "deployment/login-failed": error("The server refused the credentials."),
+  "deployment/forbidden": error("The credentials lack a right."),
+  "deployment/outcome-unknown": error("A write got no answer, and may or may not have landed."),
+  "deployment/unavailable": error("The server stayed busy or kept failing through every retry."),
+  "deployment/refused": error("The server refused a request as invalid."),
+  "deployment/not-found": error("A write names a stream or topic that does not exist."),
+  "deployment/bad-reply": error("The answer is not one that Iggy or LaserData gives."),
+  "deployment/bad-name": error("Iggy cannot address a stream or topic by this name."),
+  "deployment/too-large": error("A request is over Iggy's limit of 2,000,000 bytes."),
+  "deployment/cancelled": error("The run was cancelled."),
+  "deployment/not-managed": error("The server has LaserData's routes, but no control plane is ready behind them."),
+  "deployment/no-control-plane": error("The capabilities were not found, and the server cannot be taken for plain Iggy."),
+  "deployment/route-refused": error("The deployment cannot take this command by the chosen route."),
+  "deployment/scope-required": error("The deployment scopes every name to a stream, and no scope is set."),
+  "deployment/scope-ignored": warning("A scope is set, and the deployment does not scope names."),
+  "deployment/cleartext": warning("Credentials travel over plain http to another machine."),
+  "deployment/plain-iggy": {
+    severity: "info",
+    waivable: true,
+    summary: "Plain Apache Iggy stores the declarations and runs no projector.",
   },
 } as const satisfies CodeTable;

@@ -1,0 +1,148 @@
+import { randomUUID } from "node:crypto";
+import pLimit from "p-limit";
+import pRetry from "p-retry";
+import { failure } from "../findings";
+import { decodeHeaders, encodeHeaders, type Source } from "../wire";
+import { topicName, topicPath } from "./paths";
+import { notFound, parsed, refusal, succeeded } from "./replies";
+import { BACKOFF, BODY_LIMIT, type Session } from "./session";
+import { ifForbidden, settling, type Topology } from "./topology";
+import type { CallOptions, Iggy, Message, OutgoingMessage, Partitioning, Poll } from "./types";
+
+/** Iggy allows one token 32, and a send whose reply was lost still counts for a while. */
+const SENDS_IN_FLIGHT = 28;
+/** What is left of a body after the partitioning, whose key is at most 255 bytes. */
+const BATCH_BYTES = BODY_LIMIT - 500;
+/** The clock that we know may be a proxy's, not Iggy's. */
+const CLOCK_MARGIN_MICROS = 60_000_000;
+const SEARCH_PAGE = 1000;
+const NEW_PARTITION_RETRIES = 5;
+
+interface MessageJson {
+  readonly id: string;
+  readonly payload: string;
+  readonly user_headers?: unknown;
+}
+
+interface PolledJson {
+  readonly current_offset: number;
+  readonly messages: readonly {
+    readonly header: { readonly id: number | bigint; readonly offset: number; readonly timestamp: number };
+    readonly payload: string;
+    readonly user_headers?: Parameters<typeof decodeHeaders>[0];
+  }[];
+}
+
+/** A random non-zero u128, for a message or an operation. */
+export const randomId = (): bigint => BigInt(`0x${randomUUID().replaceAll("-", "")}`);
+
+function partitioningJson(partitioning: Partitioning): { kind: string; value: string } {
+  if (partitioning.kind === "balanced") return { kind: "balanced", value: "" };
+  if (partitioning.kind === "key") {
+    return { kind: "messages_key", value: Buffer.from(partitioning.key).toString("base64") };
+  }
+  const id = Buffer.alloc(4);
+  id.writeUInt32LE(partitioning.id);
+  return { kind: "partition_id", value: id.toString("base64") };
+}
+
+/** All are sized before the first is sent, so that one too large refuses the call and not half of it. */
+function batchesOf(messages: readonly OutgoingMessage[]): MessageJson[][] {
+  const batches: MessageJson[][] = [];
+  let room = 0;
+  for (const { id, payload, headers } of messages) {
+    const json = {
+      id: String(id || randomId()),
+      payload: Buffer.from(payload.buffer, payload.byteOffset, payload.byteLength).toString("base64"),
+      ...(headers?.length && { user_headers: encodeHeaders(headers) }),
+    };
+    const size = JSON.stringify({ ...json, payload: "" }).length + json.payload.length + 1;
+    if (size > BATCH_BYTES) {
+      const message = `A message of ${payload.length} bytes is ${size} in base64, and Iggy takes ${BODY_LIMIT} in a request.`;
+      throw failure("deployment/too-large", "", message, "Keep a message under 1.4 MB.");
+    }
+    if (size > room) {
+      batches.push([]);
+      room = BATCH_BYTES;
+    }
+    batches.at(-1)?.push(json);
+    room -= size;
+  }
+  return batches;
+}
+
+function toPolled(json: unknown): { messages: Message[]; currentOffset: number } {
+  const { current_offset, messages } = json as PolledJson;
+  return {
+    currentOffset: current_offset,
+    messages: messages.map(({ header, payload, user_headers }) => ({
+      id: BigInt(header.id),
+      offset: header.offset,
+      timestampMicros: header.timestamp,
+      payload: Buffer.from(payload, "base64"),
+      headers: user_headers ? decodeHeaders(user_headers) : [],
+    })),
+  };
+}
+
+function startOf(from: Poll["from"]): string {
+  if (typeof from === "string") return `kind=${from}&value=0`;
+  return "offset" in from ? `kind=offset&value=${from.offset}` : `kind=timestamp&value=${from.timestampMicros}`;
+}
+
+class NotReady extends Error {}
+
+/** Sending and polling. */
+export function messages(session: Session, { topic }: Pick<Topology, "topic">): Pick<Iggy, "send" | "poll"> {
+  const inFlight = pLimit(SENDS_IN_FLIGHT);
+
+  const poll: Iggy["poll"] = async (source, { partition, from, count }, options) => {
+    const path = `${topicPath(source)}/messages?partition_id=${partition}&${startOf(from)}&count=${count}&auto_commit=false`;
+    const attempt = async (number: number): ReturnType<Iggy["poll"]> => {
+      const response = await session.request({ ...options, method: "GET", path, right: "poll_messages" });
+      if (!notFound(response)) return parsed(`poll ${topicName(source)}`, response, toPolled);
+      // For some milliseconds after it is created, a partition polls as missing.
+      const details = await topic(source).catch(ifForbidden("unreadable" as const));
+      if (details === "unreadable" ? number > 3 : partition >= (details?.partitions ?? 0)) return undefined;
+      throw number > NEW_PARTITION_RETRIES ? refusal(`poll ${topicName(source)}`, response) : new NotReady();
+    };
+    const onFailedAttempt = (error: Error): void => {
+      if (!(error instanceof NotReady)) throw error;
+    };
+    return pRetry(attempt, { ...BACKOFF, onFailedAttempt });
+  };
+
+  /** Iggy stores a batch whole or not at all, and stores a repeated id again. */
+  async function landed(source: Source, to: Partitioning, id: bigint, since: number, options?: CallOptions): Promise<boolean> {
+    for (let partition = to.kind === "partition" ? to.id : 0; ; partition++) {
+      let from: Poll["from"] = { timestampMicros: since };
+      for (;;) {
+        const page = await poll(source, { partition, from, count: SEARCH_PAGE }, options);
+        if (page === undefined) return false;
+        if (page.messages.some((message) => message.id === id)) return true;
+        const last: Message | undefined = page.messages.at(-1);
+        if (last === undefined || last.offset >= page.currentOffset) break;
+        from = { offset: last.offset + 1 };
+      }
+      if (to.kind === "partition") return false;
+    }
+  }
+
+  const send: Iggy["send"] = async (source, to, outgoing, options) => {
+    const path = `${topicPath(source)}/messages`;
+    for (const batch of batchesOf(outgoing)) {
+      const body = { partitioning: partitioningJson(to), messages: batch };
+      const since = session.nowMicros() - CLOCK_MARGIN_MICROS;
+      const append = async (inDoubt: boolean): Promise<void> => {
+        if (inDoubt && (await landed(source, to, BigInt(batch[0]?.id ?? 0), since, options))) return;
+        const response = await inFlight(() =>
+          session.request({ ...options, method: "POST", path, body, right: "send_messages" }),
+        );
+        if (!succeeded(response)) throw refusal(`send to ${topicName(source)}`, response);
+      };
+      await settling(append, options?.retry === false ? 0 : undefined);
+    }
+  };
+
+  return { send, poll };
+}

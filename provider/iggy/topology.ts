@@ -1,0 +1,151 @@
+import pRetry from "p-retry";
+import { z } from "zod";
+import { LaserDataError, type Code } from "../findings";
+import type { Source } from "../wire";
+import { streamPath, topicName, topicPath } from "./paths";
+import { field, notFound, parsed, refusal, succeeded } from "./replies";
+import { BACKOFF, type Session } from "./session";
+import type { Iggy, RawRequest, StreamDetails, TopicDetails, TopicSettings } from "./types";
+
+/** Iggy's "never" and "unlimited". Zero means the same on create, but on update it leaves the old value in force. */
+const MAX = 2n ** 64n - 1n;
+const PARTITIONS_PER_CALL = 1000;
+const NAME_TAKEN = new Set<unknown>([1012, 2013]);
+
+const limit = z.union([z.number(), z.bigint()]).transform((value) => (value === MAX ? undefined : Number(value) || undefined));
+const streamJson = z.object({ id: z.number(), name: z.string(), created_at: z.number() });
+const topicJson = streamJson.extend({
+  partitions_count: z.number(),
+  messages_count: z.number(),
+  compression_algorithm: z.string(),
+  message_expiry: limit,
+  max_topic_size: limit,
+  options: z.record(z.string(), z.object({ value: z.string(), explicit: z.boolean() })).default({}),
+});
+
+function toStream(json: unknown): StreamDetails {
+  const { id, name, created_at } = streamJson.parse(json);
+  return { id, name, createdAt: created_at };
+}
+
+function toTopic(json: unknown): TopicDetails {
+  const topic = topicJson.parse(json);
+  return {
+    id: topic.id,
+    name: topic.name,
+    createdAt: topic.created_at,
+    partitions: topic.partitions_count,
+    messages: topic.messages_count,
+    compression: topic.compression_algorithm,
+    expiryMicros: topic.message_expiry,
+    maxBytes: topic.max_topic_size,
+    options: topic.options,
+  };
+}
+
+const settingsJson = ({ compression, expiryMicros, maxBytes }: TopicSettings): object => ({
+  compression_algorithm: compression,
+  message_expiry: expiryMicros || MAX,
+  max_topic_size: maxBytes || MAX,
+});
+
+export const failedWith = (error: unknown, code: Code): error is LaserDataError =>
+  error instanceof LaserDataError && error.has(code);
+
+/** For a `catch`: a read that the credentials may not make gives `fallback`. */
+export const ifForbidden =
+  <T>(fallback: T) =>
+  (error: unknown): T => {
+    if (failedWith(error, "deployment/forbidden")) return fallback;
+    throw error;
+  };
+
+/** Runs a write again after an unknown outcome. It is told of the doubt, so that it can look before it repeats itself. */
+export async function settling<T>(write: (inDoubt: boolean) => Promise<T>, retries = BACKOFF.retries): Promise<T> {
+  let doubt: LaserDataError | undefined;
+  const onFailedAttempt = (error: Error): void => {
+    if (!failedWith(error, "deployment/outcome-unknown")) throw doubt ?? error;
+    doubt = error;
+  };
+  return pRetry(() => write(doubt !== undefined), { ...BACKOFF, retries, onFailedAttempt });
+}
+
+export type Topology = Omit<Iggy, "request" | "send" | "poll" | "close" | "nowMicros">;
+
+/** Streams, topics and partitions. */
+export function topology(session: Session): Topology {
+  async function get<T>(path: string, right: string, parse: (json: unknown) => T): Promise<T | undefined> {
+    const response = await session.request({ method: "GET", path, right });
+    return notFound(response) ? undefined : parsed(`read ${path}`, response, parse);
+  }
+
+  /** Looks first, because after a lost reply nothing else tells our own object from one that was there before. */
+  async function create<T>(
+    what: string,
+    request: RawRequest,
+    look: () => Promise<T | undefined>,
+    parse: (json: unknown) => T,
+  ): Promise<T | "exists"> {
+    // Iggy answers 403 only for what exists.
+    if (await look().catch(ifForbidden(true))) return "exists";
+    return settling(async (inDoubt) => {
+      const response = await session.request(request);
+      if (!NAME_TAKEN.has(field(response.json, "id")) || succeeded(response)) return parsed(what, response, parse);
+      return (inDoubt && (await look())) || "exists";
+    });
+  }
+
+  async function remove(what: string, path: string, right: string): Promise<void> {
+    const response = await session.request({ method: "DELETE", path, right, repeatable: true });
+    if (!succeeded(response) && !notFound(response)) throw refusal(`delete ${what}`, response);
+  }
+
+  const stream: Topology["stream"] = async (name) => get(streamPath(name), "read_streams", toStream);
+  const topic: Topology["topic"] = async (source) => get(topicPath(source), "read_topics", toTopic);
+
+  /** True when there is nothing left to do. Iggy takes a difference, so each step starts from a new reading. */
+  async function stepPartitions(source: Source, count: number): Promise<boolean> {
+    const path = topicPath(source);
+    const what = `change the partitions of ${topicName(source)}`;
+    const { partitions } = parsed(what, await session.request({ method: "GET", path, right: "read_topics" }), toTopic);
+    if (partitions === count) return true;
+    const step = Math.min(Math.abs(count - partitions), PARTITIONS_PER_CALL);
+    const change: RawRequest =
+      count > partitions
+        ? { method: "POST", path: `${path}/partitions`, body: { partitions_count: step } }
+        : { method: "DELETE", path: `${path}/partitions?partitions_count=${step}` };
+    const response = await session.request({ ...change, right: "manage_topics" });
+    if (!succeeded(response)) throw refusal(what, response);
+    return step === Math.abs(count - partitions);
+  }
+
+  return {
+    stream,
+    topic,
+    streams: async () => (await get("/streams", "read_streams", (json) => (json as unknown[]).map(toStream))) ?? [],
+    topics: async (name) =>
+      (await get(`${streamPath(name)}/topics`, "read_topics", (json) => (json as unknown[]).map(toTopic))) ?? [],
+
+    createStream: (name) => {
+      const request = { method: "POST", path: "/streams", body: { name }, right: "manage_streams" } as const;
+      return create(`create stream ${JSON.stringify(name)}`, request, () => stream(name), toStream);
+    },
+    async createTopic(source, { partitions, options, ...settings }) {
+      const body = { name: source.topic, partitions_count: partitions, ...settingsJson(settings), options };
+      const path = `${streamPath(source.stream)}/topics`;
+      const request = { method: "POST", path, body, right: "manage_topics" } as const;
+      return create(`create ${topicName(source)}`, request, () => topic(source), toTopic);
+    },
+    async updateTopic(source, settings) {
+      const body = { name: source.topic, ...settingsJson(settings) };
+      const path = topicPath(source);
+      const response = await session.request({ method: "PUT", path, body, right: "manage_topics", repeatable: true });
+      if (!succeeded(response)) throw refusal(`update ${topicName(source)}`, response);
+    },
+    async setPartitions(source, count) {
+      for (let done = false; !done; ) done = await settling(() => stepPartitions(source, count));
+    },
+    deleteStream: async (name) => remove(`stream ${JSON.stringify(name)}`, streamPath(name), "manage_streams"),
+    deleteTopic: async (source) => remove(topicName(source), topicPath(source), "manage_topics"),
+  };
+}
