@@ -1,0 +1,117 @@
+import { failure } from "../findings";
+import { ifForbidden } from "../iggy";
+import { sourceKey, type Binding, type ProjectionEntry, type Source } from "../wire";
+import type { Api, Family, Listing } from "./api";
+import type { Declarations } from "./route";
+import { FreshReads, once } from "./sharing";
+import { View } from "./view";
+
+function inside(entries: readonly (ProjectionEntry | undefined)[], { stream, topic }: Source): Binding | undefined {
+  const bindings = entries.flatMap((entry) => entry?.bindings ?? []);
+  return bindings.find(({ source }) => source.stream === stream && source.topic === topic);
+}
+
+function unsteady(what: string): Error {
+  const message = `The list of ${what} kept changing between its pages.`;
+  return failure("deployment/unavailable", "", message, "Try again when fewer changes are under way.");
+}
+
+/** Every fresh read also feeds the shared view, which is how that keeps up with this process's writes. */
+export function apiReaders(api: Api, graphs: boolean): { shared: Declarations; fresh: Declarations } {
+  const view = new View();
+  const reads = new FreshReads();
+  let mayList = true;
+
+  const listSchemas = (): Promise<boolean> =>
+    reads.get("schemas", async () => {
+      const at = view.now();
+      const listing = await api.schemas();
+      view.sawSchemas(listing, at);
+      return listing.whole;
+    });
+
+  // Where no graphs are advertised, nobody has had a reason to grant them.
+  const asking = <T>(family: Family, read: Promise<T>, none: T): Promise<T> =>
+    family === "graphs" && !graphs ? read.catch(ifForbidden(none)) : read;
+
+  async function bothFamilies(topic?: string): Promise<Listing<ProjectionEntry>> {
+    const families = (["projections", "graphs"] as const).map((family) =>
+      asking(family, api.projections(family, topic), { items: [], whole: true }),
+    );
+    const listings = await Promise.all(families);
+    return { items: listings.flatMap(({ items }) => items), whole: listings.every(({ whole }) => whole) };
+  }
+
+  const listProjections = (): Promise<boolean> =>
+    reads.get("projections", async () => {
+      const at = view.now();
+      const listing = await bothFamilies();
+      view.sawProjections(listing, at);
+      return listing.whole;
+    });
+
+  /** A binding that admits none of the expected projections, such as another stack's. */
+  async function boundElsewhere(source: Source): Promise<Binding | undefined> {
+    if (!mayList) return undefined;
+    const listing = await reads.get(`topic/${source.topic}`, () => bothFamilies(source.topic)).catch(ifForbidden(null));
+    if (listing === null) mayList = false;
+    return inside(listing?.items ?? [], source);
+  }
+
+  const fresh: Declarations = {
+    schema: (id) =>
+      reads.get(`schema/${id}`, async () => {
+        const at = view.now();
+        view.sawSchema(id, await api.schema(id), at);
+        return view.schema(id);
+      }),
+    async schemas() {
+      if (await listSchemas()) return view.schemas();
+      throw unsteady("schemas");
+    },
+    projection: (id) =>
+      reads.get(`projection/${id}`, async () => {
+        const at = view.now();
+        const first = view.familyOf(id);
+        const ask = (family: Family): Promise<ProjectionEntry | undefined> =>
+          asking(family, api.projection(family, id), undefined);
+        const entry = (await ask(first)) ?? (await ask(first === "graphs" ? "projections" : "graphs"));
+        view.sawProjection(id, entry, at);
+        return entry;
+      }),
+    async projections() {
+      if (await listProjections()) return view.projections();
+      throw unsteady("projections");
+    },
+    async binding(source, through) {
+      const at = view.now();
+      const entries = await Promise.all(through.map((id) => fresh.projection(id)));
+      const binding = inside(entries, source) ?? (await boundElsewhere(source));
+      view.sawBinding(sourceKey(source), binding, binding ? at : view.now());
+      return binding ?? (entries.some(Boolean) ? undefined : "hidden");
+    },
+    bindings: () => fresh.projections().then(() => view.bindings()),
+  };
+
+  const schemasListed = once(listSchemas);
+  const projectionsListed = once(listProjections);
+  // Unlike a failure, the lack of a right is remembered for the whole run.
+  const allSchemasKnown = once(() => schemasListed().catch(ifForbidden(false)));
+  const allProjectionsKnown = once(() => projectionsListed().catch(ifForbidden(false)));
+
+  const shared: Declarations = {
+    schema: async (id) => ((await allSchemasKnown()) || view.knowsSchema(id) ? view.schema(id) : fresh.schema(id)),
+    schemas: async () => ((await schemasListed()) ? view.schemas() : fresh.schemas()),
+    projection: async (id) =>
+      (await allProjectionsKnown()) || view.knowsProjection(id) ? view.projection(id) : fresh.projection(id),
+    projections: async () => ((await projectionsListed()) ? view.projections() : fresh.projections()),
+    async binding(source, through) {
+      const listed = await allProjectionsKnown();
+      if (view.doubts(source) || (!listed && mayList)) return fresh.binding(source, through);
+      await Promise.all(through.map((id) => shared.projection(id)));
+      return view.binding(source) ?? (view.anyRegistered(through) ? undefined : "hidden");
+    },
+    bindings: () => shared.projections().then(() => view.bindings()),
+  };
+  return { shared, fresh };
+}

@@ -1,0 +1,158 @@
+import { failure } from "../findings";
+import { badReply, field, notFound, parsed, randomId, refusal, succeeded } from "../iggy";
+import type { Iggy, RawRequest, RawResponse } from "../iggy";
+import { bindingToJson, MAX_PAGE_SIZE, projectionEntryFromJson, projectionToJson } from "../wire";
+import { schemaEntryFromJson, schemaSourceToJson } from "../wire";
+import type { Command, ProjectionEntry, SchemaEntry } from "../wire";
+import type { Plane } from "./capabilities";
+import { renameCommand, renameEntry, scopePrefix, scoping, unscoping } from "./scope";
+import type { SchemaDraft } from "./types";
+
+export type Family = "projections" | "graphs";
+
+export interface Listing<T> {
+  readonly items: readonly T[];
+  /** False when entries were dropped between its pages, which shifts others out of sight. */
+  readonly whole: boolean;
+}
+
+type Query = Readonly<Record<string, string | number | bigint | undefined>>;
+
+const LIST_ATTEMPTS = 3;
+
+const grant = (path: string, action: string): string =>
+  `the LaserData grant ${path.startsWith("graphs") ? "graph" : "projection"}:${action}`;
+
+/** LaserData's routes, one request at a time. Names are scoped on the way out and local on the way in. */
+export class Api {
+  constructor(
+    private readonly iggy: Iggy,
+    private readonly prefix: string,
+    private readonly plane: Plane,
+  ) {}
+
+  schema(id: number): Promise<SchemaEntry | undefined> {
+    return this.one(`schemas/${id}`, { stream: this.plane.scope }, schemaEntryFromJson);
+  }
+
+  schemas(): Promise<Listing<SchemaEntry>> {
+    return this.list("schemas", { stream: this.plane.scope }, schemaEntryFromJson);
+  }
+
+  projection(family: Family, id: string): Promise<ProjectionEntry | undefined> {
+    return this.one(`${family}/${this.segment(id)}`, {}, this.toEntry);
+  }
+
+  /** With `topic`, only those bound to a topic of that name. */
+  projections(family: Family, topic?: string): Promise<Listing<ProjectionEntry>> {
+    const { scope } = this.plane;
+    return this.list(family, { topic, id_prefix: scope && scopePrefix(scope) }, this.toEntry);
+  }
+
+  /** One operation id for all repeats, so that the plane applies the command once. */
+  async write(command: Command, signal: AbortSignal | undefined): Promise<void> {
+    const { method, path, query, body } = this.requestFor(command);
+    const operation_id = this.plane.dialect === "index" ? randomId() : undefined;
+    const right = grant(path, method === "DELETE" ? "delete" : "write");
+    const response = await this.call(path, { ...query, operation_id }, { method, body, signal, right, repeatable: true });
+    if (!succeeded(response) && !(method === "DELETE" && notFound(response))) throw refusal(command.type, response);
+  }
+
+  /** The id that the server answers. Not repeated: allocation has no operation id. */
+  async allocate({ source, name, version }: SchemaDraft, signal: AbortSignal | undefined): Promise<number> {
+    const body = { source: schemaSourceToJson(source), name, version, stream: this.plane.scope };
+    const response = await this.call("schemas", {}, { method: "POST", body, signal, right: grant("schemas", "write") });
+    if (!succeeded(response)) throw refusal("allocate a schema id", response);
+    const id = field(response.json, "SchemaRegistered") ?? response.json;
+    if (typeof id === "number") return id;
+    const message = badReply("allocate a schema id", response).findings[0]?.message ?? "";
+    throw failure("deployment/outcome-unknown", "", message, "Run `pulumi-laserdata status` to see what is registered.");
+  }
+
+  private requestFor(local: Command): { method: "POST" | "DELETE"; path: string; query?: Query; body?: unknown } {
+    const command = renameCommand(local, scoping(this.plane.scope));
+    const family = command.type.endsWith("Graph") ? "graphs" : "projections";
+    switch (command.type) {
+      case "RegisterProjection":
+      case "RegisterGraph":
+        return { method: "POST", path: family, body: projectionToJson(command.projection) };
+      case "DropProjection":
+      case "DropGraph":
+        return { method: "DELETE", path: `${family}/${this.segment(command.id)}` };
+      case "ApplyBinding":
+        return { method: "POST", path: "bindings", body: bindingToJson(command.binding) };
+      case "RemoveBinding": {
+        const { stream, topic } = command.source;
+        const body = { stream, topic, projection_ref: command.projection_ref ?? undefined };
+        return { method: "DELETE", path: "bindings", body };
+      }
+      case "DropSchema":
+        return { method: "DELETE", path: `schemas/${command.id}`, query: { stream: this.plane.scope } };
+      case "RegisterSchema":
+        throw failure(
+          "deployment/route-refused",
+          "schemaId",
+          `Schema id ${command.schema.id} cannot be chosen: commands go through ${this.prefix}, which allocates every id.`,
+          `Leave schemaId out to have one allocated${this.plane.dialect === "index" ? "" : ", or set route to auto"}.`,
+        );
+    }
+  }
+
+  private readonly toEntry = (json: unknown): ProjectionEntry => {
+    const entry = projectionEntryFromJson(json);
+    return this.plane.scope === undefined ? entry : renameEntry(entry, unscoping(this.plane.scope));
+  };
+
+  private segment(id: string): string {
+    const name = scoping(this.plane.scope)(id);
+    if (!/^\.{0,2}$/.test(name)) return encodeURIComponent(name);
+    const message = `The projection id ${JSON.stringify(id)} cannot be part of a URL.`;
+    throw failure("deployment/bad-name", "", message, "Choose an id with a letter in it.");
+  }
+
+  private call(path: string, query: Query, request: Omit<RawRequest, "path">): Promise<RawResponse> {
+    const pairs = Object.entries(query).flatMap(([key, value]) =>
+      value === undefined ? [] : `${key}=${encodeURIComponent(String(value))}`,
+    );
+    return this.iggy.request({ ...request, path: `${this.prefix}/${path}${pairs.length ? "?" : ""}${pairs.join("&")}` });
+  }
+
+  /** A deployment that advertises no graphs need not serve their routes. */
+  private unserved(path: string, { status }: RawResponse): boolean {
+    return path.startsWith("graphs") && !this.plane.can.graph && (status === 501 || status === 404);
+  }
+
+  private async one<T>(path: string, query: Query, parse: (json: unknown) => T): Promise<T | undefined> {
+    const response = await this.call(path, query, { method: "GET", right: grant(path, "read") });
+    if (notFound(response) || this.unserved(path, response)) return undefined;
+    return parsed(`read ${this.prefix}/${path}`, response, parse);
+  }
+
+  private async list<T>(path: string, query: Query, parse: (json: unknown) => T): Promise<Listing<T>> {
+    for (let attempt = 1; ; attempt++) {
+      const listing = await this.pages(path, query, parse);
+      if (listing.whole || attempt === LIST_ATTEMPTS) return listing;
+    }
+  }
+
+  private async pages<T>(path: string, query: Query, parse: (json: unknown) => T): Promise<Listing<T>> {
+    const items: T[] = [];
+    const request = { method: "GET", right: `${grant(path, "read")} on all names` } as const;
+    let whole = true;
+    for (let page = 1, pages = 1, total = 0; page <= pages; page++) {
+      // A server that does not page ignores these.
+      const paging = { page, results: MAX_PAGE_SIZE };
+      const response = await this.call(path, { ...query, ...paging }, request);
+      if (this.unserved(path, response)) break;
+      const found = parsed(`list ${this.prefix}/${path}`, response, (json) =>
+        ((field(json, "items") ?? json) as unknown[]).map(parse),
+      );
+      for (const item of found) items.push(item);
+      const results = Number(field(response.json, "total_results") ?? 0);
+      whole &&= results >= total;
+      total = results;
+      pages = found.length === 0 ? 0 : Number(field(response.json, "total_pages") ?? 1);
+    }
+    return { items, whole };
+  }
+}

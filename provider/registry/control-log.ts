@@ -1,0 +1,142 @@
+import { failure, type LaserDataError } from "../findings";
+import { ifForbidden, topicName, type Iggy, type Message } from "../iggy";
+import { controlCodec, Registry, type Envelope, type Outcome, type Source } from "../wire";
+import { batching, once } from "./sharing";
+
+const PAGE = 1000;
+
+/** Where the fold stands in one partition. */
+interface Cursor {
+  readonly partition: number;
+  /** The last record folded. */
+  last?: Pick<Message, "id" | "offset">;
+  /** Read and not yet folded, oldest last. */
+  unread: Message[];
+  more: boolean;
+}
+
+/** What has been folded is no longer how the log begins. */
+class Rewritten extends Error {}
+
+/** The registry of plain Iggy: a fold of the control topic that reads each record once. */
+export class ControlLog {
+  registry = new Registry();
+  exists = false;
+  /** The message that first registered each schema id. */
+  owners = new Map<number, bigint>();
+  /** The outcome of each message whose id is a key here, once it has been folded. */
+  readonly watched = new Map<bigint, Outcome | undefined>();
+  private cursors: Cursor[] = [];
+  private createdAt: number | undefined;
+  private newestMicros = 0;
+  private mayReadDetails = true;
+
+  /** Resolves when the fold holds everything that was appended before the call. */
+  readonly catchUp: () => Promise<void> = batching<void, void>(() => this.foldOrRefold());
+  readonly loaded = once(this.catchUp);
+
+  constructor(
+    private readonly iggy: Iggy,
+    private readonly control: Source,
+  ) {}
+
+  private async foldOrRefold(): Promise<void> {
+    try {
+      await this.fold();
+    } catch (error) {
+      if (!(error instanceof Rewritten)) throw error;
+      // Readers keep the old registry until the new one is whole.
+      const log = new ControlLog(this.iggy, this.control);
+      for (const id of this.watched.keys()) log.watched.set(id, undefined);
+      await log.catchUp();
+      const { registry, exists, owners, cursors, createdAt, newestMicros } = log;
+      Object.assign(this, { registry, exists, owners, cursors, createdAt, newestMicros });
+      for (const [id, outcome] of log.watched) if (this.watched.has(id)) this.watched.set(id, outcome);
+    }
+  }
+
+  private async fold(): Promise<void> {
+    const resumed = this.cursors.some(({ last }) => last);
+    const { decode } = await controlCodec();
+    await this.openPartitions();
+    // Each partition is in order, so taking the oldest head each time merges them.
+    for (let cursor = this.oldest(); cursor; cursor = this.oldest()) {
+      const message = cursor.unread.pop() as Message;
+      if (resumed && this.cursors.length > 1 && message.timestampMicros < this.newestMicros) throw new Rewritten();
+      this.newestMicros = Math.max(this.newestMicros, message.timestampMicros);
+      this.take(message, decode);
+      cursor.last = { id: message.id, offset: message.offset };
+      if (cursor.unread.length === 0 && cursor.more) await this.fill(cursor);
+    }
+  }
+
+  /** Without the right to read the topic's details, its partitions are found by polling until one is missing. */
+  private async openPartitions(): Promise<void> {
+    const details = this.mayReadDetails ? await this.iggy.topic(this.control).catch(ifForbidden(null)) : null;
+    this.mayReadDetails = details !== null;
+    const partitions = details === null ? this.cursors.length || Infinity : (details?.partitions ?? 0);
+    const changed = details !== null && (details?.createdAt !== this.createdAt || partitions < this.cursors.length);
+    if (changed && this.cursors.some(({ last }) => last)) throw new Rewritten();
+    this.createdAt = details?.createdAt;
+    this.cursors.splice(partitions);
+    for (let partition = 0; partition < partitions; partition++) {
+      const cursor = this.cursors[partition] ?? { partition, unread: [], more: true };
+      if (!(await this.fill(cursor))) break;
+      this.cursors[partition] = cursor;
+    }
+    this.exists = details === null ? this.cursors.length > 0 : details !== undefined;
+  }
+
+  /** Reads from the last folded record, not after it: finding another one there shows a purge or a new topic. */
+  private async fill(cursor: Cursor): Promise<boolean> {
+    const { partition, last } = cursor;
+    const page = await this.iggy.poll(this.control, { partition, from: { offset: last?.offset ?? 0 }, count: PAGE });
+    const first = page?.messages[0];
+    const agedOut = last && first && first.offset > last.offset;
+    if (last && !agedOut && first?.id !== last.id) throw new Rewritten();
+    const messages = page?.messages.slice(last && !agedOut ? 1 : 0) ?? [];
+    let next = last ? last.offset + 1 : 0;
+    for (const { offset } of messages) {
+      if (offset !== next) throw this.gap(partition, next, offset);
+      next++;
+    }
+    if (page && first === undefined && page.currentOffset > 0) throw this.gap(partition, next, page.currentOffset + 1);
+    cursor.unread = messages.reverse();
+    cursor.more = messages.length > 0 && next <= (page?.currentOffset ?? 0);
+    return page !== undefined;
+  }
+
+  private oldest(): Cursor | undefined {
+    let oldest: Cursor | undefined;
+    let least = Infinity;
+    for (const cursor of this.cursors) {
+      const micros = cursor.unread.at(-1)?.timestampMicros ?? Infinity;
+      if (micros < least) [oldest, least] = [cursor, micros];
+    }
+    return oldest;
+  }
+
+  private take({ id, payload }: Message, decode: (bytes: Uint8Array) => Envelope): void {
+    let envelope: Envelope;
+    try {
+      envelope = decode(payload);
+    } catch {
+      // Anyone may write here, and LaserData too passes over what it cannot read.
+      return;
+    }
+    const { command, stream } = envelope;
+    const outcome = this.registry.apply(envelope);
+    const isNew = outcome.status === "applied" && outcome.before === undefined && stream === undefined;
+    if (command.type === "RegisterSchema" && isNew) this.owners.set(command.schema.id, id);
+    if (this.watched.has(id) && this.watched.get(id) === undefined) this.watched.set(id, outcome);
+  }
+
+  private gap(partition: number, from: number, until: number): LaserDataError {
+    return failure(
+      "control/gap",
+      "",
+      `Offsets ${from} to ${until - 1} of partition ${partition} of the control ${topicName(this.control)} are gone, so what is declared cannot be known.`,
+      "Set controlTopic to a new name and run `pulumi up --refresh` for every stack, with schemaId pinned to the ids in use.",
+    );
+  }
+}

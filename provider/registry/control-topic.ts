@@ -1,0 +1,61 @@
+import { finding, type Finding } from "../findings";
+import { cancelled, ifForbidden, topicName, type Iggy, type OutgoingMessage } from "../iggy";
+import { CONTROL_VERSION, controlCodec, formatDuration, formatSize, type Command, type Source } from "../wire";
+import { batching } from "./sharing";
+
+/** The options without which Iggy loses acknowledged messages in a crash. */
+export const DURABLE_OPTIONS = { enforce_fsync: "true", messages_required_to_save: "1" } as const;
+
+/** In base64 and with each message's id, this fits one request, so a batch is stored whole or not at all. */
+const BATCH_PAYLOAD_BYTES = 1_400_000;
+const MESSAGE_OVERHEAD_BYTES = 60;
+
+export type Append = (command: Command, id: bigint, signal: AbortSignal | undefined) => Promise<void>;
+
+/** Appends commands in the order of the calls; those that come during one append share the next. */
+export function appender(iggy: Iggy, control: Source): Append {
+  const append = batching(
+    async (items: (OutgoingMessage & { signal?: AbortSignal })[]) => {
+      const wanted = items.filter(({ signal }) => !signal?.aborted);
+      await iggy.send(control, { kind: "key", key: "control" }, wanted);
+      return new Set(wanted.map(({ id }) => id));
+    },
+    ({ payload }) => (payload.length + MESSAGE_OVERHEAD_BYTES) / BATCH_PAYLOAD_BYTES,
+  );
+  return async (command, id, signal) => {
+    const { encode } = await controlCodec();
+    const payload = encode({ v: CONTROL_VERSION, timestamp_micros: Date.now() * 1000, command });
+    if (!(await append({ id, payload, signal })).has(id)) throw cancelled();
+  };
+}
+
+export async function createControlTopic(iggy: Iggy, control: Source): Promise<void> {
+  await iggy.createStream(control.stream);
+  const settings = { compression: "none", expiryMicros: undefined, maxBytes: undefined };
+  await iggy.createTopic(control, { ...settings, partitions: 1, options: DURABLE_OPTIONS });
+}
+
+/** How an existing control topic can lose commands. */
+export async function controlTopicRisks(iggy: Iggy, control: Source): Promise<Finding[]> {
+  const topic = await iggy.topic(control).catch(ifForbidden(undefined));
+  if (topic === undefined) return [];
+  const name = `The control ${topicName(control)}`;
+  const risks: Finding[] = [];
+  // A server that reports no such option gives nothing to judge by.
+  const lacking = Object.entries(DURABLE_OPTIONS).filter(([key, value]) => (topic.options[key]?.value ?? value) !== value);
+  if (lacking.length > 0) {
+    const options = lacking.map(([key, value]) => `${key}=${value}`).join(" and ");
+    const message = `${name} lacks ${options}, so a crash can lose commands that were acknowledged.`;
+    const remedy = "The options can only be set on a new topic; until then, run `pulumi up --refresh` after a crash.";
+    risks.push(finding("control/not-durable", "", message, remedy));
+  }
+  const limits = [
+    ...(topic.expiryMicros === undefined ? [] : [`an expiry of ${formatDuration(topic.expiryMicros)}`]),
+    ...(topic.maxBytes === undefined ? [] : [`a size cap of ${formatSize(topic.maxBytes)}`]),
+  ];
+  if (limits.length > 0) {
+    const message = `${name} has ${limits.join(" and ")}, so old commands will be deleted.`;
+    risks.push(finding("control/expires", "", message, "Clear the topic's expiry and size cap."));
+  }
+  return risks;
+}

@@ -1,0 +1,94 @@
+import { finding, type Finding } from "../findings";
+import { createIggy, ifForbidden, type Iggy } from "../iggy";
+import { readCapabilities } from "./capabilities";
+import { controlTopicRisks } from "./control-topic";
+import { managedRoute } from "./managed-route";
+import { plainRoute } from "./plain-route";
+import type { Patience, Route } from "./route";
+import { once } from "./sharing";
+import { streamReaders } from "./streams";
+import type { Deployment, DeploymentInfo, Reader, Settings, Wait } from "./types";
+import { Waiting } from "./waiting";
+
+const LOOPBACK = /^(localhost|.+\.localhost|127(\.\d+){3}|\[::1\])$/;
+
+export function cleartextWarning({ url, password, token }: Settings): Finding[] {
+  if (!url.startsWith("http:") || (password ?? token) === undefined) return [];
+  const { hostname } = new URL(url);
+  const message = `The ${token === undefined ? "password" : "token"} travels to ${hostname} unencrypted, over plain http.`;
+  const remedy = "Use an https:// url, with caFile if the certificate is a private one.";
+  return LOOPBACK.test(hostname) ? [] : [finding("deployment/cleartext", "url", message, remedy)];
+}
+
+async function connect({ url, username, password, token, caFile }: Settings): Promise<Iggy> {
+  if (!url.startsWith("file:")) return createIggy({ url, username, password, token, caFile });
+  const { localOptionsFromUrl, openLocal } = await import("../local/index.js");
+  const local = await openLocal(localOptionsFromUrl(url));
+  const iggy = createIggy({ url: "http://local.invalid", fetch: async (request) => local.fetch(request) });
+  return { ...iggy, close: () => iggy.close().then(() => local.close()) };
+}
+
+/** Contacts nothing, and loads the local deployment only when a `file://` one is first used. */
+export function openDeployment(settings: Settings): Deployment {
+  let connected: Iggy | undefined;
+  let closed: Promise<void> | undefined;
+  const waiting = new Waiting();
+  const iggy = once(async () => (connected = await connect(settings)));
+  const plane = once(async () => readCapabilities(await iggy(), settings));
+  const route = once(async (): Promise<Route> => {
+    const [client, found] = [await iggy(), await plane()];
+    if (found.dialect === "plain") return plainRoute(client, found.control, waiting);
+    return managedRoute(client, settings.apiPrefix, found, waiting);
+  });
+  const streams = streamReaders(iggy);
+
+  const reader = (age: "shared" | "fresh"): Reader => ({
+    ...streams[age],
+    schema: async (id) => (await route())[age].schema(id),
+    schemas: async () => (await route())[age].schemas(),
+    projection: async (id) => (await route())[age].projection(id),
+    projections: async () => (await route())[age].projections(),
+    binding: async (source, through) => (await route())[age].binding(source, through),
+    bindings: async () => (await route())[age].bindings(),
+  });
+  const patience = (wait?: Wait): Patience => ({ signal: wait?.signal, timeoutMs: wait?.timeoutMs ?? settings.timeoutMs });
+
+  const describe = once(async (): Promise<DeploymentInfo> => {
+    const { dialect, control, can, backends, findings, commands } = await plane();
+    const risks = commands === "topic" ? await controlTopicRisks(await iggy(), control) : [];
+    return { dialect, control, can, backends, findings: [...cleartextWarning(settings), ...findings, ...risks] };
+  });
+
+  const readCreatedAt = async (): Promise<number | undefined> =>
+    (await streams.fresh.stream((await plane()).control.stream).catch(ifForbidden(undefined)))?.createdAt;
+  let createdAt = once(readCreatedAt);
+  let written = false;
+  /** On plain Iggy the first write makes the control stream. */
+  async function writing<T>(write: (route: Route) => Promise<T>): Promise<T> {
+    try {
+      const result = await write(await route());
+      if (!written) createdAt = once(readCreatedAt);
+      written = true;
+      return result;
+    } catch (error) {
+      if (!written) createdAt = once(readCreatedAt);
+      throw error;
+    }
+  }
+
+  return {
+    settings,
+    iggy,
+    describe,
+    createdAt: () => createdAt(),
+    shared: reader("shared"),
+    fresh: reader("fresh"),
+    touched: streams.touched,
+    apply: (command, options) => writing((to) => to.apply(command, options?.through ?? [], patience(options))),
+    allocate: (draft, options) => writing((to) => to.allocate(draft, patience(options))),
+    async close() {
+      waiting.close();
+      await (closed ??= connected?.close());
+    },
+  };
+}

@@ -1,0 +1,5 @@
+export { DURABLE_OPTIONS } from "./control-topic";
+export { openDeployment } from "./deployment";
+export { environmentName, resolveSettings, settingDefinitions, type SettingKey } from "./settings";
+export type * from "./types";
+export { Unconfirmed } from "./unconfirmed";

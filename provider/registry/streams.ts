@@ -1,0 +1,59 @@
+import { ifForbidden, type Iggy, type StreamDetails, type TopicDetails } from "../iggy";
+import { sourceKey } from "../wire";
+import { FreshReads, once } from "./sharing";
+import type { Deployment, Reader } from "./types";
+
+type Streams = Pick<Reader, "stream" | "topic">;
+
+/** The children of one parent: all from one list, or each by name where that is stale or may not be read. */
+class Listed<T extends StreamDetails> {
+  private readonly all: () => Promise<Map<string, T> | undefined>;
+  private readonly byName = new Map<string, () => Promise<T | undefined>>();
+
+  constructor(
+    readAll: () => Promise<T[]>,
+    private readonly readOne: (name: string) => Promise<T | undefined>,
+  ) {
+    const index = (items: T[]): Map<string, T> => new Map(items.map((item) => [item.name, item]));
+    this.all = once(() => readAll().then(index, ifForbidden(undefined)));
+  }
+
+  async get(name: string): Promise<T | undefined> {
+    const all = this.byName.has(name) ? undefined : await this.all();
+    if (!all && !this.byName.has(name)) this.forget(name);
+    const read = this.byName.get(name);
+    return read ? read() : all?.get(name);
+  }
+
+  forget(name: string): void {
+    this.byName.set(name, once(() => this.readOne(name)));
+  }
+}
+
+/** Streams and topics, read the two ways of a `Deployment`. */
+export function streamReaders(iggy: () => Promise<Iggy>): { shared: Streams; fresh: Streams } & Pick<Deployment, "touched"> {
+  const reads = new FreshReads();
+  const fresh: Streams = {
+    stream: (name) => reads.get(`stream ${name}`, async () => (await iggy()).stream(name)),
+    topic: (source) => reads.get(`topic ${sourceKey(source)}`, async () => (await iggy()).topic(source)),
+  };
+  const streams = new Listed(async () => (await iggy()).streams(), (name) => fresh.stream(name));
+  const topics = new Map<string, Listed<TopicDetails>>();
+  const topicsOf = (stream: string): Listed<TopicDetails> => {
+    const listed = topics.get(stream) ?? new Listed(async () => (await iggy()).topics(stream), (topic) => fresh.topic({ stream, topic }));
+    topics.set(stream, listed);
+    return listed;
+  };
+  return {
+    fresh,
+    shared: {
+      stream: (name) => streams.get(name),
+      topic: (source) => topicsOf(source.stream).get(source.topic),
+    },
+    touched(stream, topic) {
+      if (topic !== undefined) return topicsOf(stream).forget(topic);
+      streams.forget(stream);
+      topics.delete(stream);
+    },
+  };
+}
