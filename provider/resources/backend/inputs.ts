@@ -2,12 +2,10 @@ import { z } from "zod";
 import { commonInputs } from "../common-inputs";
 
 export const backendInputs = z.strictObject({
-  backendId: z
-    .string()
-    .meta({
-      description: "The backend's id, resource id or label. A change replaces the claim.",
-      examples: ["warehouse"],
-    }),
+  backendId: z.string().meta({
+    description: "The backend's id, resource id or label. A change replaces the claim.",
+    examples: ["warehouse"],
+  }),
   kind: z
     .string()
     .optional()

@@ -49,3 +49,8 @@ export const schemaOutputs = z.object({
 });
 
 export type SchemaInputs = z.output<typeof schemaInputs>;
+
+/** The inputs with what check adds to them. */
+export const checkedSchemaInputs = schemaInputs.extend(schemaOutputs.omit({ schemaId: true }).shape);
+
+export type CheckedSchemaInputs = z.output<typeof checkedSchemaInputs>;

@@ -1,0 +1,95 @@
+import type { z } from "zod";
+import type { Finding } from "../findings";
+import type { Deployment, DeploymentInfo, Reader, Wait } from "../registry/types";
+import type { Draft } from "./draft";
+import type { Rule } from "./rules";
+import type { Run } from "./run";
+import type { Memory } from "./state";
+import type { Change, Props } from "./types";
+
+export interface CommonInputs {
+  readonly adopt: boolean;
+  readonly waive: string[];
+}
+
+/** The deployment, as one step sees it. */
+export interface Live {
+  readonly deployment: Deployment;
+  readonly info: DeploymentInfo;
+  /** The shared view in a check, a diff or a refresh; fresh reads in a step that writes. */
+  readonly read: Reader;
+  readonly wait: Wait;
+  readonly run: Run;
+  /** Applies the resource's waivers, throws the errors that are left, and logs the rest. */
+  readonly raise: (findings: readonly Finding[]) => void;
+}
+
+/** A resource as its state records it. */
+export interface Recorded<I> {
+  readonly id: string;
+  readonly draft: Draft<I>;
+  readonly memory: Memory;
+}
+
+/** What state records beyond the inputs. */
+export interface Result {
+  readonly id: string;
+  readonly outputs?: Props;
+  readonly memory?: Memory;
+}
+
+export interface Observed extends Result {
+  /** The live object as a program would declare it, defaults left out. */
+  readonly inputs: Props;
+}
+
+/** A write under way. `applied` settles when a read shows it; the id is known before, so that a time-out can keep it. */
+export interface Sent extends Result {
+  readonly applied?: () => Promise<void>;
+  /** The server answered with an object that was there already. */
+  readonly existed?: boolean;
+}
+
+/** What is particular to one kind of resource. The rules that keep data safe are applied around it, the same for all. */
+export interface Behaviour<I extends CommonInputs> {
+  /** The inputs as check returns them. */
+  readonly inputs: z.ZodObject & z.ZodType<I>;
+  /** Inputs that check computes, so that dependents know them in a preview. */
+  readonly derive?: {
+    readonly keys: readonly string[];
+    from(raw: Props): Promise<{ added: Props; findings: readonly Finding[] }>;
+  };
+  /** The inputs that describe the live object. The others live in state alone. */
+  readonly sent: readonly (keyof I & string)[];
+  /** The inputs that make it another object, each with the reason. */
+  readonly replaceOn: Readonly<Partial<Record<keyof I, string>>>;
+  /** Several resources may stand for one object, since nothing is ever written. */
+  readonly claimOnly?: true;
+  readonly rules: readonly Rule<I>[];
+
+  /** The id, where the inputs decide it. */
+  id(inputs: Partial<I>): string | undefined;
+  /** What tells this object from others before it has an id. Default: the id. */
+  key?(inputs: Partial<I>): string | undefined;
+  /** Its name in findings. Default: the id. */
+  label?(inputs: Partial<I>): Promise<string | undefined>;
+  /** Whether `next` still means the object of `old`, whose id is given when known. Default: the ids are equal. */
+  sameObject?(old: Draft<I>, next: Draft<I>, id: string | undefined): boolean;
+  /** The inputs in their own shape, with defaults filled in and one spelling for each meaning. */
+  canonical(inputs: I, id: string | undefined): Props | Promise<Props>;
+  /** The names of the calls that put the object in place and take it away. */
+  commands(inputs: Partial<I>): { readonly put?: string; readonly remove?: string };
+
+  /** `undefined` is gone. `known` is absent in an import. */
+  observe(id: string, known: Omit<Recorded<I>, "id"> | undefined, live: Live): Promise<Observed | undefined>;
+  /** The live object that a create would run into. Default: the one under the id. */
+  occupant?(draft: Draft<I>, live: Live): Promise<Observed | undefined>;
+  /** A reason to update although the inputs are unchanged. */
+  stale?(old: Recorded<I>, inputs: I, live: Live): Promise<Change | undefined>;
+  create(inputs: I, live: Live): Promise<Sent>;
+  /** Makes the live object equal the inputs, and sends nothing when it is. */
+  update(old: Recorded<I>, inputs: I, live: Live): Promise<Sent>;
+  /** Why a delete will be refused, as far as state alone can tell. */
+  refusesDelete?(old: Recorded<I>): Finding | undefined;
+  delete(old: Recorded<I>, live: Live): Promise<void>;
+}

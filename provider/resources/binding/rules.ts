@@ -1,0 +1,150 @@
+import { finding } from "../../findings";
+import { sourceKey } from "../../wire";
+import { complete } from "../draft";
+import { badIggyName, badName, quoted, sourceText } from "../names";
+import { unlessForbidden } from "../rights";
+import { rulesFor, type Rule } from "../rules";
+import { objectKey } from "../run";
+import type { BindingInputs } from "./inputs";
+import { keepsLess, retentionFindings, wireRetention } from "./retention";
+import { tableKey, targetRules } from "./target-rules";
+import { allowedOf, fullTargets, SENT } from "./wire-form";
+
+const rule = rulesFor<BindingInputs>();
+const PROJECTIONS = ["allowedProjections", "defaultProjection"] as const;
+
+export const bindingRules: readonly Rule<BindingInputs>[] = [
+  rule.input(["source"], ({ source }) => [
+    badIggyName("source.stream", source.stream),
+    badIggyName("source.topic", source.topic),
+  ]),
+  rule.input(["retention"], ({ retention }) => retentionFindings(retention)),
+
+  rule.input(PROJECTIONS, ({ allowedProjections: allowed = [], defaultProjection: fallback }) => [
+    ...allowed.map((id, index) => badName(`allowedProjections[${index}]`, id)),
+    badName("defaultProjection", fallback),
+    allowed.length === 0 &&
+      fallback === undefined &&
+      finding(
+        "binding/no-projection",
+        "defaultProjection",
+        "The binding admits no projection, so it could not be read back.",
+        "Set defaultProjection or allowedProjections.",
+      ),
+    allowed.length > 0 &&
+      fallback !== undefined &&
+      !allowed.includes(fallback) &&
+      finding(
+        "binding/default-not-allowed",
+        "defaultProjection",
+        `"${fallback}" is not among the allowed ${quoted(allowed)}.`,
+        "Add it to allowedProjections.",
+      ),
+  ]),
+
+  ...targetRules,
+
+  rule.edit(PROJECTIONS, (next, old, { creating }) => {
+    if (creating) return [];
+    const left = allowedOf(old).filter((id) => !allowedOf(next).includes(id));
+    const fate = (id: string | undefined): string => (id === undefined ? "being skipped" : `"${id}"`);
+    return [
+      left.length > 0 &&
+        finding(
+          "binding/projection-left",
+          "allowedProjections",
+          `Records that producers still stamp ${quoted(left)} will no longer become rows.`,
+          "Move those producers first.",
+        ),
+      old.defaultProjection !== next.defaultProjection &&
+        finding(
+          "binding/default-changed",
+          "defaultProjection",
+          `Records that stamp no projection go from ${fate(old.defaultProjection)} to ${fate(next.defaultProjection)}.`,
+          "Check the producers that rely on the default.",
+        ),
+    ];
+  }),
+
+  rule.edit(["source", "targets", "retention"], (next, old, { creating }) => {
+    const before = new Set(fullTargets(old).map(tableKey));
+    const tables = fullTargets(next).filter((target) => !creating || before.has(tableKey(target)));
+    return keepsLess(
+      wireRetention(old.retention),
+      wireRetention(next.retention),
+      tables.map(({ table }) => table),
+    );
+  }),
+
+  // What is live can keep more than state says: it has drifted, or is of a kind that the inputs cannot hold.
+  rule.live([...SENT, "adopt"], async (next, live, { old, creating }) => {
+    const before = old && complete(old);
+    const unchanged = before && SENT.every((key) => JSON.stringify(before[key]) === JSON.stringify(next[key]));
+    if (unchanged || (creating && !live.deployment.settings.adopt && !next.adopt)) return undefined;
+    const current = await live.read.binding(next.source, allowedOf(old?.values ?? next));
+    return (
+      typeof current === "object" &&
+      keepsLess(
+        current.retention,
+        wireRetention(next.retention),
+        fullTargets(next).map(({ table }) => table),
+      )
+    );
+  }),
+
+  rule.live(
+    ["notify"],
+    ({ notify }, { info }) =>
+      notify &&
+      !info.can.watch &&
+      finding(
+        "resource/unsupported",
+        "notify",
+        "The deployment does not advertise the watch capability, which notify needs.",
+        "Remove notify.",
+      ),
+  ),
+  rule.live(
+    ["skipRejected"],
+    ({ skipRejected }, { info }) =>
+      skipRejected &&
+      !info.can.skipRejected &&
+      finding(
+        "resource/unsupported",
+        "skipRejected",
+        `This deployment (the ${info.dialect} dialect) has no skipRejected.`,
+        "Remove it.",
+      ),
+  ),
+
+  rule.live(["source"], async ({ source }, live) => {
+    if (live.run.claims.has(objectKey("Topic", sourceKey(source)))) return undefined;
+    const missing = await unlessForbidden(live.read.topic(source).then((topic) => !topic));
+    return (
+      missing &&
+      finding(
+        "binding/source-missing",
+        "source",
+        `The topic "${sourceText(source)}" does not exist yet.`,
+        "Check its spelling, or declare it as a Topic.",
+      )
+    );
+  }),
+
+  rule.live(PROJECTIONS, (inputs, live) =>
+    Promise.all(
+      allowedOf(inputs).map(async (id) => {
+        const declared = (): boolean => live.run.claims.has(objectKey("Projection", id));
+        if (declared() || (await live.read.projection(id)) || declared()) return undefined;
+        const path = id === inputs.defaultProjection ? "defaultProjection" : "allowedProjections";
+        const message = `The projection "${id}" is neither registered nor declared before this binding.`;
+        return finding(
+          "binding/projection-unseen",
+          path,
+          message,
+          "Check its spelling. If this program declares it, pass the resource or its projectionId output.",
+        );
+      }),
+    ),
+  ),
+];

@@ -1,0 +1,170 @@
+import { finding, formatFinding, isError, LaserDataError, waiverProblem, waives, type Finding } from "../findings";
+import { adopted, adoptionDifferences, adopts, alreadyLive, occupantOf } from "./adoption";
+import type { Behaviour, CommonInputs, Live } from "./behaviour";
+import { definitions } from "./definitions";
+import { complete, inputOf, parseInputs, type Draft } from "./draft";
+import { sameObject } from "./plan";
+import { found, type RuleContext } from "./rules";
+import { objectKey } from "./run";
+import { isOutage, type Voice } from "./session";
+import { keyOf, voiceFor, type Step } from "./step";
+import type { Checked, Props } from "./types";
+
+function skipped(path: string, why: string): Finding {
+  return finding("check/skipped", path, why, "Nothing to do if that is expected: the checks run at up.");
+}
+
+/** A check that the deployment would not answer is named; an answer that rules the resource out is a finding. */
+async function attempt(check: () => Promise<Finding[]>, onSkip: () => void): Promise<readonly Finding[]> {
+  try {
+    return await check();
+  } catch (error) {
+    if (!(error instanceof LaserDataError)) throw error;
+    if (!isOutage(error) && !error.has("deployment/forbidden")) return error.findings;
+    onSkip();
+    return error.findings.map((item) => skipped("", `A check against the deployment could not run. ${item.message}`));
+  }
+}
+
+/** Runs the rules that may read the deployment. */
+export async function readingRules<I extends CommonInputs>(
+  { behaviour, session }: Step<I>,
+  draft: Draft<I>,
+  context: RuleContext<I>,
+): Promise<Finding[]> {
+  const runnable = behaviour.rules.filter((rule) => rule.reads && !rule.needs.some((key) => draft.unusable.has(key)));
+  const results = runnable.map((rule) =>
+    attempt(
+      async () => found(await rule.run(draft.values as I, context)),
+      () => (session.unchecked = true),
+    ),
+  );
+  return (await Promise.all(results)).flat();
+}
+
+async function inputRules<I extends CommonInputs>(behaviour: Behaviour<I>, draft: Draft<I>): Promise<Finding[]> {
+  const findings: Finding[] = [];
+  for (const rule of behaviour.rules) {
+    if (rule.reads || rule.needs.some((key) => draft.unusable.has(key))) continue;
+    findings.push(...found(await rule.run(draft.values as I, { old: undefined, creating: true, live: undefined })));
+  }
+  return findings;
+}
+
+async function occupancy<I extends CommonInputs>(step: Step<I>, draft: Draft<I>, live: Live): Promise<Finding[]> {
+  const occupant = await occupantOf(step.behaviour, draft, live);
+  if (!occupant) return [];
+  if (!adopts(draft, live)) return [alreadyLive(occupant.id, "preview")];
+  const inputs = complete(draft);
+  if (!inputs) return [];
+  const differing = await adoptionDifferences(step.behaviour, draft, occupant);
+  return [adopted(occupant.id), ...differing];
+}
+
+function unusedWaivers<I extends CommonInputs>(
+  step: Step<I>,
+  draft: Draft<I>,
+  findings: readonly Finding[],
+  voice: Voice,
+): Finding[] {
+  const { usedWaivers } = step.session.run;
+  const incomplete =
+    step.session.unchecked || findings.some((item) => item.code === "check/skipped") || draft.unusable.size > 0;
+  return (draft.values.waive ?? []).flatMap((waiver, index) => {
+    const path = `waive[${index}]`;
+    const memo = `${step.kind} ${voice.subject.name} ${waiver}`;
+    if (findings.some((item) => waives(waiver, item))) usedWaivers.add(memo);
+    const problem = waiverProblem(waiver, path);
+    if (problem || incomplete || usedWaivers.has(memo)) return problem ?? [];
+    return finding(
+      "waiver/unused",
+      path,
+      `"${waiver}" matches no finding.`,
+      "Remove it, so that it cannot hide a later change.",
+    );
+  });
+}
+
+/** The inputs with what check adds to them, and what is wrong with them offline. */
+async function prepare<I extends CommonInputs>(
+  step: Step<I>,
+  given: Props,
+): Promise<{ draft: Draft<I>; findings: Finding[] }> {
+  const { behaviour, kind, call } = step;
+  const derived = behaviour.derive?.keys ?? [];
+  const own = Object.fromEntries(Object.entries(given).filter(([key]) => !derived.includes(key)));
+  const { added = {}, findings: underived = [] } = (await behaviour.derive?.from(own)) ?? {};
+  const parsed = parseInputs(behaviour.inputs, { ...own, ...added });
+  const secretIds = definitions[kind].idInputs.filter((key) => call.secrets?.includes(key));
+  const unknown = parsed.unknown.filter((key) => !derived.includes(key));
+  const findings = [
+    ...parsed.findings.filter((item) => !derived.includes(item.path)),
+    ...underived,
+    ...(await inputRules(behaviour, parsed)),
+    ...secretIds.map((key) =>
+      finding(
+        "input/secret-id",
+        key,
+        `${key} is secret, but it becomes the resource's id.`,
+        "Pass it in clear, with unsecret() if need be.",
+      ),
+    ),
+    ...unknown.map((key) => skipped(key, `${key} is not known yet, so the checks that need it did not run.`)),
+  ];
+  // A value that can never be sent is kept from the deployment and from the rules about edits.
+  const refused = findings
+    .filter((item) => /^input\/(?!unknown-key)/.test(item.code))
+    .map((item) => inputOf(item.path));
+  return { draft: { ...parsed, unusable: new Set([...parsed.unusable, ...refused]) }, findings };
+}
+
+export async function check<I extends CommonInputs>(
+  step: Step<I>,
+  oldInputs: Props | undefined,
+  given: Props,
+): Promise<Checked> {
+  const { behaviour, kind, session } = step;
+  const { draft, findings } = await prepare(step, given);
+  const voice = await voiceFor(step, draft);
+  const old = oldInputs && Object.keys(oldInputs).length > 0 ? parseInputs(behaviour.inputs, oldInputs) : undefined;
+  const creating = !old || !sameObject(behaviour, old, draft);
+  const identified = !definitions[kind].idInputs.some((key) => draft.unusable.has(key));
+
+  const key = identified ? keyOf(behaviour, draft.values) : undefined;
+  if (key !== undefined) session.run.claims.add(objectKey(kind, key));
+  const oldId = old && creating ? behaviour.id(old.values) : undefined;
+  if (oldId !== undefined) session.run.leaving.add(objectKey(kind, oldId));
+
+  let live: Live | undefined;
+  const unusable: string[] = [];
+  try {
+    const reached = await session.reach(voice);
+    if (typeof reached !== "string") live = reached;
+    else
+      voice.say(
+        skipped("", `${reached} Nothing was checked against the deployment: ids in use, backends, what it supports.`),
+      );
+  } catch (error) {
+    if (!(error instanceof LaserDataError)) throw error;
+    unusable.push(...error.findings.map((item) => formatFinding(item)));
+  }
+  if (!live) session.unchecked = true;
+
+  findings.push(...(await readingRules(step, draft, { old, creating, live })));
+  if (
+    live &&
+    creating &&
+    key !== undefined &&
+    !findings.some((item) => isError(item) && item.code === "schema/id-permanent")
+  ) {
+    findings.push(
+      ...(await attempt(
+        () => occupancy(step, draft, live),
+        () => (session.unchecked = true),
+      )),
+    );
+  }
+  findings.push(...unusedWaivers(step, draft, findings, voice));
+  const failures = voice.weigh(findings).map((item) => formatFinding(item, voice.subject));
+  return { inputs: draft.raw, failures: [...new Set([...unusable, ...failures])] };
+}

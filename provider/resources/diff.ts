@@ -1,0 +1,49 @@
+import { LaserDataError } from "../findings";
+import type { CommonInputs } from "./behaviour";
+import { complete, parseInputs } from "./draft";
+import { mismatch } from "./identity";
+import { planEdit } from "./plan";
+import { objectKey } from "./run";
+import { isOutage } from "./session";
+import { fromStored } from "./state";
+import { keyOf, speaking, voiceFor, type Step } from "./step";
+import type { Change, Plan, Props, Stored } from "./types";
+import { own } from "./write";
+
+export async function diff<I extends CommonInputs>(step: Step<I>, stored: Stored, given: Props): Promise<Plan> {
+  const { behaviour, kind, session } = step;
+  const draft = parseInputs(behaviour.inputs, given);
+  const voice = await voiceFor(step, draft, stored.id);
+  return speaking(voice, async () => {
+    const old = fromStored(behaviour, stored);
+    const plan = await planEdit(behaviour, old.id, old.draft, draft);
+    const inputs = complete(draft);
+
+    async function liveChange(): Promise<Change | undefined> {
+      const live = await session.reach(voice);
+      if (typeof live === "string") return undefined;
+      const elsewhere = await mismatch(old.memory, live, "preview");
+      if (!elsewhere) return inputs && plan.action === "same" ? behaviour.stale?.(old, inputs, live) : undefined;
+      session.misplaced = await mismatch(old.memory, live, "act");
+      if (elsewhere.severity === "error") throw new LaserDataError([elsewhere]);
+      voice.say(elsewhere);
+      return undefined;
+    }
+
+    const stale = await liveChange().catch((error: unknown) => {
+      if (error instanceof LaserDataError && isOutage(error)) return undefined;
+      throw error;
+    });
+    if (plan.action === "replace") return plan;
+
+    // A refresh diffs too, and then nothing was checked: only what the program declares may be protected from deletes.
+    const key = keyOf(behaviour, draft.values);
+    if (key !== undefined && session.run.claims.has(objectKey(kind, key)))
+      own(step, key, old.id, plan.action === "same");
+
+    const unsettled =
+      old.memory.drifted ?? (old.memory.pending && Object.keys(behaviour.replaceOn).find((name) => name in given));
+    const forcing: Change | undefined = stale ?? (unsettled ? { path: [unsettled], kind: "update" } : undefined);
+    return plan.action === "same" && forcing ? { action: "update", changes: [forcing], forced: true } : plan;
+  });
+}

@@ -1,0 +1,61 @@
+import { failure, finding, type Finding } from "../findings";
+import { nameProblem } from "../iggy/names";
+import { pointerProblem } from "../schemas";
+import type { Source } from "../wire";
+
+const NAME_BYTES = 255;
+
+/** LaserData's rule for ids, labels, field names and pointers. */
+export function badName(path: string, name: string | undefined, limit = NAME_BYTES): Finding | undefined {
+  if (name === undefined) return undefined;
+  const bytes = Buffer.byteLength(name);
+  const problem =
+    (name.trim() === "" && "is blank") ||
+    (bytes > limit && `is ${bytes} bytes long`) ||
+    (/[\p{Cc}\p{Surrogate}]/u.test(name) && "holds a control character");
+  if (!problem) return undefined;
+  return finding("input/bad-name", path, `${path} ${problem}.`, `Use 1 to ${limit} bytes without control characters.`);
+}
+
+export function badIggyName(path: string, name: string): Finding | undefined {
+  const problem = nameProblem(name);
+  if (problem === undefined) return undefined;
+  const remedy = `Use 1 to ${NAME_BYTES} bytes that are not a number, "." or "..".`;
+  return finding("input/bad-name", path, `The name "${name.slice(0, 60)}" ${problem}.`, remedy);
+}
+
+export function badPointer(path: string, pointer: string | undefined): Finding | undefined {
+  if (pointer === undefined) return undefined;
+  const problem = pointer === "" ? "it is empty" : pointerProblem(pointer);
+  if (problem === undefined) return badName(path, pointer);
+  const meant = pointer.startsWith("/") ? "" : `/${pointer.replace(/^(\$\.|#\/)/, "").replaceAll(".", "/")}`;
+  const remedy =
+    meant.length > 1 ? `Did you mean "${meant}"?` : 'Start each step with "/", and write "~" as "~0" and "/" as "~1".';
+  return finding(
+    "input/bad-pointer",
+    path,
+    `"${pointer}" is not a JSON pointer: ${problem.replace(/\.$/, "")}.`,
+    remedy,
+  );
+}
+
+/** The reverse of `sourceKey`, for ids that a user types at import. */
+export function sourceOfId(id: string): Source {
+  const parts = id.replace(/\/$/, "").split("/");
+  try {
+    const [stream, topic] = parts.map(decodeURIComponent);
+    if (parts.length === 2 && stream && topic) return { stream, topic };
+  } catch {
+    // A stray percent sign: the message below names the cause.
+  }
+  throw failure(
+    "input/invalid",
+    "",
+    `"${id}" is not an id of the form stream/topic.`,
+    'Percent-encode each part: "/" is %2F and "%" is %25.',
+  );
+}
+
+export const quoted = (names: Iterable<string>): string => [...names].map((name) => `"${name}"`).join(", ");
+
+export const sourceText = ({ stream, topic }: Source): string => `${stream}/${topic}`;

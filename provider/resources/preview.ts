@@ -1,0 +1,40 @@
+import type { Finding } from "../findings";
+import { behaviourOf } from "./behaviours";
+import { definitions, type Kind } from "./definitions";
+import { parseInputs } from "./draft";
+import { planEdit } from "./plan";
+import { fromStored } from "./state";
+import { MEMORY, UNKNOWN, type Plan, type Props, type Stored } from "./types";
+
+// What can be said of a step without the deployment.
+
+export function previewState(
+  kind: Kind,
+  old: Stored | undefined,
+  inputs: Props,
+): { readonly id?: string; readonly state: Props } {
+  const behaviour = behaviourOf(kind);
+  const outputs = Object.keys(definitions[kind].outputs.shape);
+  // A backend's outputs are what it advertises, whatever the claim says.
+  const known = (key: string): unknown =>
+    (behaviour.claimOnly ? undefined : inputs[key]) ?? (old ? old.state[key] : UNKNOWN);
+  const entries = outputs.map((key): [string, unknown] => [key, known(key)]).filter(([, value]) => value !== undefined);
+  const state = {
+    ...inputs,
+    ...Object.fromEntries(entries),
+    ...(old?.state[MEMORY] !== undefined && { [MEMORY]: old.state[MEMORY] }),
+  };
+  return { id: old?.id ?? behaviour.id(parseInputs(behaviour.inputs, inputs).values), state };
+}
+
+/** The plan that `diff` gives, less the updates that only the live deployment can force. */
+export function planOffline(kind: Kind, old: Stored, inputs: Props): Promise<Plan> {
+  const behaviour = behaviourOf(kind);
+  return planEdit(behaviour, old.id, fromStored(behaviour, old).draft, parseInputs(behaviour.inputs, inputs));
+}
+
+/** Why `up` will refuse to delete a resource, as far as its state can tell. */
+export function deleteRefusal(kind: Kind, old: Stored): Finding | undefined {
+  const behaviour = behaviourOf(kind);
+  return behaviour.refusesDelete?.(fromStored(behaviour, old));
+}

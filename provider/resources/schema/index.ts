@@ -1,0 +1,135 @@
+import { failure } from "../../findings";
+import { sourceOfDefinition } from "../../schemas";
+import type { CompiledSchema } from "../../schemas/types";
+import type { SchemaDef, SchemaEntry } from "../../wire";
+import type { Behaviour, Live, Observed, Result, Sent } from "../behaviour";
+import { u32 } from "../common-inputs";
+import { delivering } from "../delivery";
+import { found } from "../rules";
+import { objectKey } from "../run";
+import { compileDefinition, declarationOf, derive, describedBy, fingerprintsOf, SOURCE_KEYS } from "./definition";
+import { holds, idProblem, liveSchema, matching } from "./ids";
+import { checkedSchemaInputs, type CheckedSchemaInputs } from "./inputs";
+import { schemaRules } from "./rules";
+
+const NEW_MEANING = "its meaning changes, and an id never changes its meaning";
+
+const under = (id: number): Result => ({ id: String(id), outputs: { schemaId: id } });
+
+/** A live schema equals its declaration by fingerprint alone, so there is nothing else to compare. */
+const seen = ({ schema }: SchemaEntry): Observed => ({ ...under(schema.id), inputs: {} });
+
+function imported(def: SchemaDef, compiled: CompiledSchema): Observed {
+  const { id, name, version } = def;
+  return {
+    ...under(id),
+    inputs: { ...declarationOf(compiled.source), schemaId: id, name, version, ...describedBy(compiled) },
+  };
+}
+
+function register(schema: SchemaDef, live: Live): Sent {
+  return { ...under(schema.id), applied: delivering(live, { type: "RegisterSchema", schema }) };
+}
+
+/** Puts the definition under this very id. A tombstone is revived as stored, since only that is sure to count as identical. */
+async function pin(
+  id: number,
+  { definition, fingerprint, name, version }: CheckedSchemaInputs,
+  live: Live,
+): Promise<Sent> {
+  const entry = await live.read.schema(id);
+  live.raise(found(await idProblem(id, fingerprint, entry, live)));
+  if (entry && !entry.dropped) return { ...under(id), existed: true };
+  return register(entry?.schema ?? { id, source: sourceOfDefinition(definition), name, version }, live);
+}
+
+export const schema: Behaviour<CheckedSchemaInputs> = {
+  inputs: checkedSchemaInputs,
+  derive: { keys: ["format", "fingerprint", "definition"], from: derive },
+  sent: [],
+  replaceOn: {
+    ...Object.fromEntries(SOURCE_KEYS.map((key) => [key, NEW_MEANING])),
+    fingerprint: NEW_MEANING,
+    schemaId: "its id changes",
+  },
+  rules: schemaRules,
+
+  id: ({ schemaId }) => schemaId?.toString(),
+  key: ({ fingerprint, name }) => fingerprint && JSON.stringify([fingerprint, name]),
+  label: async ({ name, definition, file }) =>
+    name ?? (definition && (await compileDefinition(definition)).name) ?? file,
+  commands: () => ({ put: "RegisterSchema", remove: "DropSchema" }),
+
+  sameObject(old, next, id = old.values.schemaId?.toString()) {
+    if (next.unusable.has("schemaId")) return false;
+    const pinned = next.values.schemaId?.toString();
+    return pinned !== undefined && id !== undefined
+      ? pinned === id
+      : next.values.fingerprint === old.values.fingerprint;
+  },
+
+  async canonical(inputs, id) {
+    const meaning = `${inputs.fingerprint} ${(await compileDefinition(inputs.definition)).documentation}`;
+    return {
+      ...inputs,
+      ...Object.fromEntries([...SOURCE_KEYS, "definition"].map((key) => [key, meaning])),
+      schemaId: inputs.schemaId?.toString() ?? id,
+      compatibleWith: await fingerprintsOf(inputs.compatibleWith),
+    };
+  },
+
+  async observe(id, known, live) {
+    const number = u32.safeParse(/^\d+$/.test(id.trim()) ? Number(id) : NaN).data;
+    if (number === undefined)
+      throw failure("input/invalid", "", `"${id}" is not a schema id.`, "Give the number, such as 7.");
+    if (!known) {
+      const { def, compiled } = await liveSchema(number, live);
+      return imported(def, compiled);
+    }
+    // Another definition under the id is someone else's schema, which must never be dropped as ours.
+    const entry = await live.read.schema(number);
+    return entry && !entry.dropped && (await holds(entry, known.draft.values.fingerprint)) ? seen(entry) : undefined;
+  },
+
+  async occupant(draft, live) {
+    const { schemaId, fingerprint, format, name } = draft.values;
+    if (fingerprint === undefined || format === undefined || draft.unusable.has("name")) return undefined;
+    if (schemaId !== undefined) return schema.observe(String(schemaId), { draft, memory: {} }, live);
+    const twins = (await matching({ fingerprint, format, name }, live)).filter((entry) => !entry.dropped);
+    const entry = twins.find((twin) => !live.run.owned.has(objectKey("Schema", String(twin.schema.id)))) ?? twins[0];
+    return entry && seen(entry);
+  },
+
+  async create(inputs, live) {
+    if (inputs.schemaId !== undefined) return pin(inputs.schemaId, inputs, live);
+    const tombstone =
+      live.info.dialect === "index" ? undefined : (await matching(inputs, live)).findLast((entry) => entry.dropped);
+    if (tombstone) return register(tombstone.schema, live);
+    const { definition, name, version } = inputs;
+    const allocation = await live.deployment.allocate(
+      { source: sourceOfDefinition(definition), name, version },
+      live.wait,
+    );
+    if (allocation.existed) await allocation.applied();
+    return { ...under(allocation.id), existed: allocation.existed, applied: () => allocation.applied() };
+  },
+
+  async update({ id, draft, memory }, inputs, live) {
+    const settled = !memory.pending && draft.values.fingerprint === inputs.fingerprint;
+    if (settled) return under(Number(id));
+    if (live.info.dialect === "index" && !(await live.read.schema(Number(id)))) {
+      throw failure(
+        "resource/gone",
+        "",
+        `Schema ${id} was allocated, and has not been applied.`,
+        "Run up again later, or with --refresh to allocate anew.",
+      );
+    }
+    return pin(Number(id), inputs, live);
+  },
+
+  async delete({ id, draft }, live) {
+    if (await schema.observe(id, { draft, memory: {} }, live))
+      await delivering(live, { type: "DropSchema", id: Number(id) })();
+  },
+};

@@ -1,0 +1,72 @@
+import { finding } from "../../findings";
+import { checkSamples, compareSchemas } from "../../schemas";
+import type { Json } from "../../schemas/types";
+import { badName } from "../names";
+import { rulesFor, type Rule } from "../rules";
+import { compileDefinition, compileEach } from "./definition";
+import { idPermanent, idProblem } from "./ids";
+import type { CheckedSchemaInputs } from "./inputs";
+
+const rule = rulesFor<CheckedSchemaInputs>();
+
+export const schemaRules: readonly Rule<CheckedSchemaInputs>[] = [
+  rule.input(["name"], ({ name }) => badName("name", name)),
+
+  rule.input(
+    ["definition", "samples"],
+    async ({ definition, samples }) => samples && checkSamples(await compileDefinition(definition), samples as Json[]),
+  ),
+
+  rule.input(
+    ["definition", "compatibility", "compatibleWith"],
+    async ({ definition, compatibility, compatibleWith = [] }) => {
+      const { schemas, findings } = await compileEach("compatibleWith", compatibleWith);
+      for (const older of schemas) {
+        findings.push(...(await compareSchemas(older, await compileDefinition(definition), compatibility)).findings);
+      }
+      return findings;
+    },
+  ),
+
+  rule.edit(["definition", "fingerprint", "compatibility"], async (next, old) => {
+    if (next.fingerprint === old.fingerprint) return [];
+    const [before, after] = [await compileDefinition(old.definition), await compileDefinition(next.definition)];
+    return (await compareSchemas(before, after, next.compatibility)).findings;
+  }),
+
+  rule.edit(["definition", "fingerprint", "schemaId"], async (next, old, { creating, live }) => {
+    if (creating) {
+      const message =
+        "The schema gets a new id. The old one becomes a tombstone, and records stamped with it keep decoding.";
+      return finding(
+        "schema/new-id",
+        "schemaId",
+        message,
+        "Have producers stamp the new id, which is the output schemaId.",
+      );
+    }
+    if (next.fingerprint === old.fingerprint || next.schemaId === undefined) return undefined;
+    return idPermanent(next.schemaId, (await compileDefinition(old.definition)).name, live);
+  }),
+
+  rule.live(
+    ["fingerprint", "schemaId"],
+    async ({ fingerprint, schemaId }, live, { creating }) =>
+      creating && schemaId !== undefined && idProblem(schemaId, fingerprint, await live.read.schema(schemaId), live),
+  ),
+
+  rule.edit(["definition", "fingerprint", "name", "version"], async (next, old, { creating }) => {
+    if (creating || next.fingerprint !== old.fingerprint) return undefined;
+    const documented = async (definition: string): Promise<string> =>
+      (await compileDefinition(definition)).documentation;
+    const changed = [
+      next.name !== old.name && "name",
+      next.version !== old.version && "version",
+      next.definition !== old.definition &&
+        (await documented(next.definition)) !== (await documented(old.definition)) &&
+        "documentation",
+    ].filter(Boolean);
+    const message = `Only the ${changed.join(" and ")} changed, so no id is spent, and the deployment keeps what was first registered.`;
+    return changed.length > 0 && finding("schema/labels-kept", "", message, "Nothing to do.");
+  }),
+];

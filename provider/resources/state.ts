@@ -1,0 +1,61 @@
+import { isDeepStrictEqual } from "node:util";
+import { failure } from "../findings";
+import type { Behaviour, CommonInputs, Recorded, Result } from "./behaviour";
+import { parseInputs } from "./draft";
+import { MEMORY, type Props, type Stored } from "./types";
+
+const FORMAT = 1;
+/** Prefixes the declared value of an input that an output of the same name covers. Empty: it was not declared. */
+const DECLARED = "in.";
+
+/** What the provider remembers of a resource. It is stored as one query string, since state size is what an `up` costs. */
+export interface Memory {
+  /** The deployment: whether it was LaserData, its control stream's `created_at`, and the scope. */
+  readonly plane?: string;
+  readonly born?: string;
+  readonly scope?: string;
+  /** The `created_at` of the stream or topic; for a binding, of the topic that it was applied to. */
+  readonly created?: string;
+  /** The generation of the backend that a binding was applied to. */
+  readonly generation?: string;
+  /** A command was sent and not seen applied, so what a read shows may still change. */
+  readonly pending?: string;
+  /** A refresh found something that the inputs cannot show. Names the input to report the update under. */
+  readonly drifted?: string;
+}
+
+/** As JSON: no `undefined` at any depth. */
+export function plain(props: Props): Props {
+  return JSON.parse(JSON.stringify(props)) as Props;
+}
+
+export function toStored(inputKeys: readonly string[], inputs: Props, { id, outputs = {}, memory }: Result): Stored {
+  const remembered = new URLSearchParams({ v: String(FORMAT), ...plain({ ...memory }) });
+  const extra = plain(outputs);
+  for (const key of inputKeys) {
+    if (key in extra && !isDeepStrictEqual(extra[key], inputs[key])) {
+      remembered.set(DECLARED + key, inputs[key] === undefined ? "" : JSON.stringify(inputs[key]));
+    }
+  }
+  return { id, state: plain({ ...inputs, ...extra, [MEMORY]: remembered.toString() }) };
+}
+
+export function fromStored<I extends CommonInputs>(behaviour: Behaviour<I>, { id, state }: Stored): Recorded<I> {
+  const text = state[MEMORY];
+  const { v, ...remembered } = Object.fromEntries(new URLSearchParams(typeof text === "string" ? text : ""));
+  if (Number(v) > FORMAT) {
+    throw failure(
+      "state/newer-format",
+      "",
+      `Its state has format ${v}, and this release of pulumi-laserdata reads up to ${FORMAT}.`,
+      "Upgrade pulumi-laserdata to the release that last updated this stack.",
+    );
+  }
+  const inputs: Record<string, unknown> = {};
+  for (const key of Object.keys(behaviour.inputs.shape)) {
+    const declared = remembered[DECLARED + key];
+    inputs[key] = declared === undefined ? state[key] : declared === "" ? undefined : JSON.parse(declared);
+  }
+  const memory = Object.fromEntries(Object.entries(remembered).filter(([key]) => !key.startsWith(DECLARED)));
+  return { id, draft: parseInputs(behaviour.inputs, plain(inputs)), memory };
+}

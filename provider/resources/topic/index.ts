@@ -1,0 +1,144 @@
+import { failure, LaserDataError } from "../../findings";
+import type { TopicDetails } from "../../iggy/types";
+import type { Reader } from "../../registry/types";
+import { sourceKey, type Source } from "../../wire";
+import { alreadyLive } from "../adoption";
+import type { Behaviour, Live, Result } from "../behaviour";
+import { deletionNotAllowed, refreshed, stillOurs } from "../deletion";
+import { badIggyName, sourceOfId } from "../names";
+import { unlessForbidden } from "../rights";
+import { found } from "../rules";
+import { objectKey } from "../run";
+import type { Props } from "../types";
+import { topicInputs, type TopicInputs } from "./inputs";
+import { deletionLoss } from "./losses";
+import { effectiveOptions, liveOptions, tidyOptions } from "./options";
+import { plannedSegment, SENT, sourceOf, topicRules, updateFindings } from "./rules";
+import { capOf, capText, expiryOf, expiryText, segmentOf, settingsOf } from "./settings";
+
+const RENAMED = "producers and bindings know a topic by its stream and name";
+
+const result = (source: Source, { id, createdAt }: TopicDetails): Result => ({
+  id: sourceKey(source),
+  outputs: { topicId: id },
+  memory: { created: String(createdAt) },
+});
+
+/** A live topic as a program would declare it, defaults left out. */
+export function topicInputsOf(stream: string, details: TopicDetails, declared: Partial<TopicInputs> = {}): Props {
+  const { durable, options } = tidyOptions(liveOptions(details, declared));
+  const asked = capOf(declared.maxSize);
+  const raised =
+    declared.fitSegments && asked !== undefined && details.maxBytes === Math.max(asked, segmentOf(details));
+  const cap = raised ? asked : details.maxBytes;
+  return {
+    stream,
+    name: details.name,
+    partitions: details.partitions === 1 ? undefined : details.partitions,
+    messageExpiry: details.expiryMicros && expiryText(details.expiryMicros),
+    maxSize: cap && capText(cap),
+    compression: details.compression === "none" ? undefined : details.compression,
+    durable: durable || undefined,
+    options: Object.keys(options).length > 0 ? options : undefined,
+  };
+}
+
+async function make(inputs: TopicInputs, { deployment, read, run }: Live): Promise<Result> {
+  const source = sourceOf(inputs);
+  const absent = (reader: Reader): Promise<boolean | undefined> =>
+    unlessForbidden(reader.stream(source.stream).then((stream) => !stream));
+  const missing = await run.outwait(
+    async () => ((await absent(deployment.shared)) && (await absent(read)) ? [source.stream] : []),
+    (name) => objectKey("Stream", name),
+    deployment.settings.timeoutMs,
+  );
+  if (missing.length > 0) {
+    throw failure(
+      "resource/not-found",
+      "stream",
+      `The stream "${source.stream}" does not exist.`,
+      "Declare it as a Stream, and pass that resource or its name output.",
+    );
+  }
+  const segment = plannedSegment(inputs);
+  const options = { ...effectiveOptions(inputs), ...(inputs.fitSegments && { segment_size: String(segment) }) };
+  const made = await (
+    await deployment.iggy()
+  ).createTopic(source, { ...settingsOf(inputs, segment), partitions: inputs.partitions, options });
+  deployment.touched(source.stream, source.topic);
+  if (made === "exists") throw new LaserDataError([alreadyLive(sourceKey(source), "act")]);
+  return result(source, made);
+}
+
+export const topic: Behaviour<TopicInputs> = {
+  inputs: topicInputs,
+  sent: SENT,
+  replaceOn: { name: RENAMED, stream: RENAMED },
+  rules: topicRules,
+
+  id: ({ stream, name }) =>
+    stream === undefined || name === undefined ? undefined : sourceKey({ stream, topic: name }),
+  commands: () => ({ put: "CreateTopic", remove: "DeleteTopic" }),
+  canonical: (inputs) => ({
+    ...inputs,
+    ...tidyOptions(effectiveOptions(inputs)),
+    messageExpiry: expiryText(expiryOf(inputs.messageExpiry)),
+    maxSize: capText(capOf(inputs.maxSize)),
+  }),
+
+  async observe(id, known, live) {
+    const source = sourceOfId(id);
+    live.raise(found([badIggyName("stream", source.stream), badIggyName("name", source.topic)]));
+    const details = await live.read.topic(source);
+    if (!details) return undefined;
+    return {
+      ...result(source, details),
+      inputs: topicInputsOf(source.stream, details, known?.draft.values),
+      memory: refreshed(details, known?.memory, live),
+    };
+  },
+
+  create: make,
+
+  async update({ memory }, inputs, live) {
+    const source = sourceOf(inputs);
+    const details = await live.read.topic(source);
+    if (!details) return make(inputs, live);
+    live.raise(await updateFindings(details, inputs, live));
+    const iggy = await live.deployment.iggy();
+    const next = settingsOf(inputs, segmentOf(details));
+    const differs = (["compression", "expiryMicros", "maxBytes"] as const).some((key) => next[key] !== details[key]);
+    try {
+      if (differs) await iggy.updateTopic(source, next);
+      if (inputs.partitions !== details.partitions) await iggy.setPartitions(source, inputs.partitions);
+    } finally {
+      live.deployment.touched(source.stream, source.topic);
+    }
+    if (differs || inputs.partitions !== details.partitions) {
+      const after = await live.read.topic(source);
+      const wanted = { ...next, partitions: inputs.partitions };
+      const unmet = (["compression", "expiryMicros", "maxBytes", "partitions"] as const).filter(
+        (key) => after?.[key] !== wanted[key],
+      );
+      if (unmet.length > 0) {
+        throw failure(
+          "command/not-applied",
+          "",
+          `Iggy accepted the update, and a read shows another ${unmet.join(", ")}.`,
+          "Run `pulumi refresh` to see the topic as it is.",
+        );
+      }
+    }
+    return { ...result(source, details), memory: { created: memory.created ?? String(details.createdAt) } };
+  },
+
+  refusesDelete: (old) => deletionNotAllowed(old, " Its messages would be lost."),
+
+  async delete(old, live) {
+    const source = sourceOfId(old.id);
+    if (!stillOurs(await live.read.topic(source), old.memory, live)) return;
+    if (!old.draft.values.allowDeletion) live.raise(found(deletionNotAllowed(old, await deletionLoss(source, live))));
+    await (await live.deployment.iggy()).deleteTopic(source);
+    live.deployment.touched(source.stream, source.topic);
+  },
+};
