@@ -1,3 +1,28 @@
 export * from "./binding";
+export * from "./cbor";
+export { commandFromJson, commandToJson } from "./commands";
+export {
+  bindingFromJson,
+  bindingToJson,
+  keepUnknown,
+  projectionEntryFromJson,
+  projectionEntryToJson,
+  projectionFromJson,
+  projectionToJson,
+  sameBinding,
+  sameProjection,
+  sameSource,
+  schemaDefFromJson,
+  schemaDefToJson,
+  schemaEntryFromJson,
+  schemaEntryToJson,
+  schemaSourceFromJson,
+  schemaSourceToJson,
+} from "./declarations";
+export * from "./fold";
+export * from "./headers";
+export * from "./json";
+export * from "./limits";
 export * from "./quantities";
+export { formatResourceId } from "./resource-id";
 export * from "./types";

@@ -1,0 +1,71 @@
+import { randomUUID } from "node:crypto";
+import { isUint8Array } from "node:util/types";
+
+// Every message that Iggy returns has a 128-bit id, and parsers written in JavaScript are too slow for a long log. So
+// big integers pass through the native parser and printer inside an object whose key no document can hold.
+const BIG = `big-${randomUUID()}`;
+const BIG_PRINTED = new RegExp(`"${BIG}(-?\\d+)"`, "g");
+const NUMBER = /-?\d[\d.eE+-]*/y;
+const LONG_INTEGER = /^-?[1-9]\d{15,}$/;
+const [QUOTE, BACKSLASH, MINUS, ZERO, NINE] = [0x22, 0x5c, 0x2d, 0x30, 0x39];
+
+/** `JSON.parse`, except that an integer past 2^53 becomes a bigint. */
+export function parseJson(text: string): unknown {
+  const wrapped = /\d{16}/.test(text) ? wrapBigIntegers(text) : text;
+  const value: unknown = JSON.parse(wrapped);
+  return wrapped.length === text.length ? value : unwrapBigIntegers(value);
+}
+
+/** `JSON.stringify`, except that a bigint is a bare integer and bytes are an array of numbers, as in serde. */
+export function stringifyJson(value: unknown, indent?: number): string {
+  return (JSON.stringify(value, replace, indent) ?? "null").replace(BIG_PRINTED, "$1");
+}
+
+function replace(this: Record<string, unknown>, key: string, value: unknown): unknown {
+  if (typeof value === "bigint") return `${BIG}${value}`;
+  if (typeof value !== "object") return value;
+  // A Buffer has been through its own toJSON by now.
+  const original = this[key];
+  return isUint8Array(original) ? Array.from(original) : value;
+}
+
+function wrapBigIntegers(text: string): string {
+  let wrapped = "";
+  let copied = 0;
+  for (let at = 0; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if (code === QUOTE) at = closingQuote(text, at);
+    else if (code === MINUS || (code >= ZERO && code <= NINE)) {
+      NUMBER.lastIndex = at;
+      if (!NUMBER.test(text)) continue;
+      const end = NUMBER.lastIndex;
+      const literal = text.slice(at, end);
+      if (LONG_INTEGER.test(literal) && !Number.isSafeInteger(Number(literal))) {
+        wrapped += `${text.slice(copied, at)}{"${BIG}":"${literal}"}`;
+        copied = end;
+      }
+      at = end - 1;
+    }
+  }
+  return wrapped + text.slice(copied);
+}
+
+function closingQuote(text: string, opening: number): number {
+  for (let at = text.indexOf('"', opening + 1); at !== -1; at = text.indexOf('"', at + 1)) {
+    let backslashes = 0;
+    while (text.charCodeAt(at - backslashes - 1) === BACKSLASH) backslashes++;
+    if (backslashes % 2 === 0) return at;
+  }
+  return text.length;
+}
+
+function unwrapBigIntegers(value: unknown): unknown {
+  if (typeof value !== "object" || value === null) return value;
+  const holder = value as Record<string, unknown>;
+  for (const key in holder) {
+    const child = holder[key];
+    if (key === BIG) return BigInt(child as string);
+    if (typeof child === "object") holder[key] = unwrapBigIntegers(child);
+  }
+  return value;
+}
