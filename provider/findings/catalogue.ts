@@ -4,6 +4,7 @@ import { deploymentCodes } from "./codes/deployment";
 import { jsonSchemaCodes } from "./codes/json-schema";
 import { pointerCodes } from "./codes/pointer";
 import { protobufCodes } from "./codes/protobuf";
+import { recordCodes } from "./codes/records";
 import { registryCodes } from "./codes/registry";
 import { reportCodes } from "./codes/report";
 import { resourceCodes } from "./codes/resource";
@@ -19,6 +20,7 @@ export const catalogue = {
   ...pointerCodes,
   ...deploymentCodes,
   ...registryCodes,
+  ...recordCodes,
   ...clientCodes,
   ...reportCodes,
 } as const;

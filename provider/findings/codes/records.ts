@@ -1,0 +1,34 @@
+import type { CodeTable } from "./entry";
+
+export const recordCodes = {
+  "sample/unfilled": {
+    severity: "error",
+    waivable: true,
+    summary: "None of a projection's `samples` fills one of its fields, vectors, nodes or edges.",
+  },
+  "what-if/fill-rates": {
+    severity: "info",
+    waivable: false,
+    summary: "How many of the latest live records fill each column, before and after an edit of a projection.",
+  },
+  "what-if/collapse": {
+    severity: "error",
+    waivable: true,
+    summary: "After an edit of a projection, under half of the live records that filled a column still would.",
+  },
+  "what-if/empty-column": {
+    severity: "warning",
+    waivable: true,
+    summary: "None of the latest live records fills a column that an edit of a projection adds.",
+  },
+  "what-if/undecodable": {
+    severity: "warning",
+    waivable: true,
+    summary: "Some of the latest live records do not decode, or fail their schema.",
+  },
+  "what-if/no-records": {
+    severity: "info",
+    waivable: false,
+    summary: "An edit of a projection could not be tried on live records, because there are none for it.",
+  },
+} as const satisfies CodeTable;
