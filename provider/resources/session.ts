@@ -14,8 +14,6 @@ import { holdsUnknown, inputOf } from "./draft";
 import { Run } from "./run";
 import type { Call, LifecycleOptions } from "./types";
 
-/** Failures that are the user's to fix whether or not the server is up, so no preview goes on without them. */
-const DEFINITE = ["settings/invalid", "deployment/login-failed"] as const;
 const OUTAGE_MEMORY_MS = 30_000;
 
 /** Speaks for one resource in one step. */
@@ -95,8 +93,7 @@ export class Session {
     try {
       return await this.live("shared", voice);
     } catch (error) {
-      if (!(error instanceof LaserDataError) || DEFINITE.some((code) => error.has(code)) || !isOutage(error))
-        throw error;
+      if (!(error instanceof LaserDataError && isOutage(error))) throw error;
       const reason = error.findings.map((item) => item.message).join(" ");
       this.outage = { reason, until: Date.now() + OUTAGE_MEMORY_MS };
       return reason;
@@ -111,5 +108,5 @@ export class Session {
 
 /** The server could not be asked, as against having given an answer that rules the step out. */
 export function isOutage(error: LaserDataError): boolean {
-  return error.has("deployment/unreachable");
+  return error.has("deployment/unreachable") || error.has("deployment/unavailable");
 }

@@ -1,12 +1,12 @@
 import { finding, type Finding } from "../../findings";
 import type { DeploymentInfo } from "../../registry/types";
-import { EMBEDDED, sourceKey, targetsOf, type Binding } from "../../wire";
+import { EMBEDDED, sourceKey, targetsOf } from "../../wire";
 import { findBackend, notAdvertised, notReady } from "../backend/advertised";
 import type { Live } from "../behaviour";
 import { badName, quoted } from "../names";
 import { unlessForbidden } from "../rights";
 import { rulesFor, type Rule } from "../rules";
-import { objectKey } from "../run";
+import { objectKey, type Run } from "../run";
 import type { BindingInputs } from "./inputs";
 import { fullTargets, type FullTarget } from "./wire-form";
 
@@ -84,20 +84,19 @@ function dialectFinding(target: FullTarget, path: string, { dialect }: Deploymen
   );
 }
 
-const writers = new WeakMap<readonly Binding[], Map<string, string[]>>();
+const writers = new WeakMap<Run, ReadonlyMap<string, readonly string[]>>();
 
-/** The sources that write each table, by the live bindings. */
-async function liveWriters(live: Live): Promise<ReadonlyMap<string, string[]>> {
-  const bindings = (await unlessForbidden(live.read.bindings())) ?? [];
-  let tables = writers.get(bindings);
-  if (!tables) {
-    tables = new Map<string, string[]>();
-    for (const binding of bindings) {
-      for (const key of targetsOf(binding).map(tableKey))
-        tables.set(key, [...(tables.get(key) ?? []), sourceKey(binding.source)]);
+/** The sources that wrote each table when the run first looked. What it declares since is in `run.tables`. */
+async function liveWriters({ run, read }: Live): Promise<ReadonlyMap<string, readonly string[]>> {
+  const known = writers.get(run);
+  if (known) return known;
+  const tables = new Map<string, string[]>();
+  for (const binding of (await unlessForbidden(read.bindings())) ?? []) {
+    for (const key of targetsOf(binding).map(tableKey)) {
+      tables.set(key, [...(tables.get(key) ?? []), sourceKey(binding.source)]);
     }
-    writers.set(bindings, tables);
   }
+  writers.set(run, tables);
   return tables;
 }
 
