@@ -1,6 +1,6 @@
 import { Option, type Command } from "commander";
 import colours from "picocolors";
-import { formatFinding, isError, printable, type Finding } from "../provider/findings";
+import { formatFinding, isError, LaserDataError, printable, type Finding } from "../provider/findings";
 import type { CompatibilityMode, Edit, Verdict } from "../provider/schemas";
 
 interface Options {
@@ -41,11 +41,18 @@ function conclusion(verdict: Verdict, mode: CompatibilityMode, fails: boolean): 
     : colours.yellow(`Breaking (${mode}) in the strict sense, which a preview only warns of.`);
 }
 
+/** A failure to load points at a resource's input, which means nothing on the command line. */
+function withoutInputPaths(error: unknown): never {
+  throw error instanceof LaserDataError
+    ? new LaserDataError(error.findings.map((item) => ({ ...item, path: "" })))
+    : error;
+}
+
 async function check(oldFile: string, newFile: string, options: Options): Promise<void> {
   const { compareSchemas, describeEdits, loadSchema } = await import("../provider/schemas/index.js");
   const protobuf = { messageType: options.messageType, importPaths: options.importPath };
-  const previous = await loadSchema({ file: oldFile, protobuf }, { editions: true });
-  const next = await loadSchema({ file: newFile, protobuf }, { editions: true });
+  const previous = await loadSchema({ file: oldFile, protobuf }, { editions: true }).catch(withoutInputPaths);
+  const next = await loadSchema({ file: newFile, protobuf }, { editions: true }).catch(withoutInputPaths);
   const same = previous.fingerprint === next.fingerprint;
   const { verdict, findings } = await compareSchemas(previous, next, options.compatibility);
   const fails = findings.some(isError);

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { isLosslessNumber, parse, splitNumber, stringify, type LosslessNumber } from "lossless-json";
+import { isLosslessNumber, LosslessNumber, parse, splitNumber, stringify } from "lossless-json";
 import { failure, type LaserDataError } from "../findings";
 
 /** JSON as a schema spells it. The parser gives every number as a LosslessNumber; the writers take plain ones too. */
@@ -34,16 +34,26 @@ function placeIn(text: string, position: number): string {
   return `line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}`;
 }
 
-// The parser recurses, so depth is counted before it runs.
-function checkDepth(text: string): void {
+const [QUOTE, BACKSLASH, COLON, MINUS, ZERO, NINE] = [0x22, 0x5c, 0x3a, 0x2d, 0x30, 0x39];
+const [OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = [0x5b, 0x5d, 0x7b, 0x7d];
+const NUMBER = /[-+.\deE]+/y;
+
+/** Counts the objects' members and lists the numbers. It refuses deep nesting here, because the parsers recurse. */
+function survey(text: string): { members: number; numbers: string[] } {
+  const numbers: string[] = [];
+  let members = 0;
   let depth = 0;
-  let quoted = false;
   for (let at = 0; at < text.length; at++) {
-    const char = text[at];
-    if (char === '"') quoted = !quoted;
-    else if (quoted) at += char === "\\" ? 1 : 0;
-    else if (char === "}" || char === "]") depth--;
-    else if ((char === "{" || char === "[") && ++depth > MAX_SCHEMA_DEPTH) {
+    const code = text.charCodeAt(at);
+    if (code === QUOTE) {
+      while (++at < text.length && text.charCodeAt(at) !== QUOTE) if (text.charCodeAt(at) === BACKSLASH) at++;
+    } else if (code === MINUS || (code >= ZERO && code <= NINE)) {
+      NUMBER.lastIndex = at;
+      numbers.push(NUMBER.exec(text)?.[0] ?? "");
+      at = NUMBER.lastIndex - 1;
+    } else if (code === COLON) members++;
+    else if (code === CLOSE_ARRAY || code === CLOSE_OBJECT) depth--;
+    else if ((code === OPEN_ARRAY || code === OPEN_OBJECT) && ++depth > MAX_SCHEMA_DEPTH) {
       throw failure(
         "schema/too-large",
         "",
@@ -51,6 +61,31 @@ function checkDepth(text: string): void {
         "Give the inner types names, and refer to them by name.",
       );
     }
+  }
+  return { members, numbers };
+}
+
+/** The native parser is several times faster, and its result stands when it has lost no digit and no duplicate key. */
+function parseNatively(text: string): SchemaJson | undefined {
+  const { members, numbers } = survey(text);
+  if (numbers.some((number) => String(Number(number)) !== number)) return undefined;
+  let kept = 0;
+  const adopt = (value: unknown): unknown => {
+    if (typeof value === "number") return new LosslessNumber(String(value));
+    if (typeof value !== "object" || value === null) return value;
+    if (Array.isArray(value)) return value.map(adopt);
+    const object = value as Record<string, unknown>;
+    for (const key in object) {
+      kept++;
+      if (typeof object[key] !== "string") object[key] = adopt(object[key]);
+    }
+    return object;
+  };
+  try {
+    const value = adopt(JSON.parse(text)) as SchemaJson;
+    return kept === members ? value : undefined;
+  } catch {
+    return undefined;
   }
 }
 
@@ -68,9 +103,8 @@ export function parseSchemaText(saved: string): SchemaJson {
   const text = saved.replace(/^\uFEFF/, "");
   checkSchemaSize(Buffer.byteLength(text));
   if (text.trim() === "") throw failure("schema/invalid", "", "The schema is empty.", "Write the schema into it.");
-  checkDepth(text);
   try {
-    return parse(text) as SchemaJson;
+    return parseNatively(text) ?? (parse(text) as SchemaJson);
   } catch (error) {
     throw error instanceof SyntaxError ? syntaxFailure(text, error) : error;
   }
@@ -84,14 +118,30 @@ function canonicalNumber(text: string): string {
 }
 
 /** Equal exactly for equal JSON values: keys sorted, numbers by value. Fingerprints in users' state depend on it. */
-export function canonicalJson(value: SchemaJson): string {
-  if (value === null || typeof value === "string" || typeof value === "boolean") return JSON.stringify(value);
-  if (isSchemaArray(value)) return `[${value.map(canonicalJson).join(",")}]`;
-  if (!isSchemaObject(value)) return canonicalNumber(value.toString());
-  const members = Object.keys(value)
-    .sort()
-    .flatMap((key) => (value[key] === undefined ? [] : `${JSON.stringify(key)}:${canonicalJson(value[key])}`));
-  return `{${members.join(",")}}`;
+export function canonicalJson(root: SchemaJson): string {
+  // A schema repeats a few keys and type names thousands of times.
+  const quoted = new Map<string, string>();
+  const quote = (text: string): string => {
+    let spelling = quoted.get(text);
+    if (spelling === undefined) quoted.set(text, (spelling = JSON.stringify(text)));
+    return spelling;
+  };
+  const write = (value: SchemaJson): string => {
+    if (typeof value === "string") return quote(value);
+    if (value === null || typeof value === "boolean") return String(value);
+    let inside = "";
+    if (isSchemaArray(value)) {
+      for (const item of value) inside += inside === "" ? write(item) : `,${write(item)}`;
+      return `[${inside}]`;
+    }
+    if (!isSchemaObject(value)) return canonicalNumber(value.toString());
+    for (const key of Object.keys(value).sort()) {
+      const member = value[key];
+      if (member !== undefined) inside += `${inside === "" ? "" : ","}${quote(key)}:${write(member)}`;
+    }
+    return `{${inside}}`;
+  };
+  return write(root);
 }
 
 /** Without layout, and with keys and numbers as they were written. */

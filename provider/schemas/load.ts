@@ -25,8 +25,9 @@ const READ_FAILURES = new Map([
 /** Whether a `.json` file is Avro, by what no JSON Schema can say. */
 function isAvro(document: SchemaJson | undefined): boolean {
   if (!isSchemaObject(document)) return typeof document === "string" || isSchemaArray(document);
-  const { $schema, type, items, properties } = document;
+  const { $schema, type, items, properties, fields } = document;
   if ($schema !== undefined || properties !== undefined) return false;
+  if (isSchemaArray(fields) && document.name !== undefined) return true;
   if (type === "array") return !isSchemaArray(items) && isAvro(items);
   return typeof type === "string" && AVRO_ONLY_TYPES.includes(type);
 }

@@ -1,13 +1,12 @@
 import { distance } from "fastest-levenshtein";
 import { nearest } from "../findings";
-import { alternatives, declaredKeys, pointerOf, stepInto, stepsOf, type Alternative } from "./pointer";
+import { alternatives, declaredKeys, isContainer, pointerOf, stepInto, stepsOf, type Alternative } from "./pointer";
 import type { Shape } from "./types";
-import { walk } from "./walk";
 
 const MAX_CANDIDATES = 5000;
 
 /** The pointer with each wrong step replaced by the key that was probably meant. */
-function respelled(root: Alternative[], steps: readonly string[]): string | undefined {
+function respelled(root: readonly Alternative[], steps: readonly string[]): string | undefined {
   const mended: string[] = [];
   let held = root;
   for (const step of steps) {
@@ -19,23 +18,20 @@ function respelled(root: Alternative[], steps: readonly string[]): string | unde
   return pointerOf(mended);
 }
 
-/** The schema's pointers, shallowest first, with 0 for any item of an array. */
-function pointersIn(root: Alternative[]): string[] {
-  const pointers: string[] = [];
-  walk(
-    root,
-    (held) => held.filter(({ kind }) => kind === "object" || kind === "array"),
-    (held, path, descend) => {
-      const keys = held.some(({ kind }) => kind === "array") ? ["0", ...declaredKeys(held)] : declaredKeys(held);
-      for (const key of keys) {
-        if (pointers.length >= MAX_CANDIDATES) return;
-        const pointer = path + pointerOf([key]);
-        pointers.push(pointer);
-        descend(stepInto(held, key), pointer);
-      }
-    },
-  );
-  return pointers;
+/** The schema's pointers, shallowest first, with 0 for any item of an array. A shared type is entered once. */
+function pointersIn(root: readonly Alternative[]): string[] {
+  const entered = new Set<Alternative>();
+  const places = [{ pointer: "", held: root }];
+  for (const { pointer, held } of places) {
+    const fresh = held.filter((shape) => isContainer(shape) && !entered.has(shape));
+    if (fresh.length === 0) continue;
+    for (const shape of fresh) entered.add(shape);
+    const keys = [...(fresh.some(({ kind }) => kind === "array") ? ["0"] : []), ...declaredKeys(fresh)];
+    for (const key of keys.slice(0, MAX_CANDIDATES + 1 - places.length)) {
+      places.push({ pointer: pointer + pointerOf([key]), held: stepInto(fresh, key) });
+    }
+  }
+  return places.slice(1).map(({ pointer }) => pointer);
 }
 
 function closest(pointer: string, candidates: readonly string[]): string | undefined {
@@ -56,6 +52,6 @@ export function nearestPointer(shapes: readonly Shape[], pointer: string): strin
   if (mended) return mended;
   const pointers = pointersIn(root);
   const lastKey = (candidate: string): string => candidate.slice(candidate.lastIndexOf("/") + 1);
-  const key = nearest(lastKey(pointer), pointers.map(lastKey));
+  const key = nearest(lastKey(pointer), new Set(pointers.map(lastKey)));
   return closest(pointer, key === undefined ? pointers : pointers.filter((candidate) => lastKey(candidate) === key));
 }

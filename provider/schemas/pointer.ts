@@ -30,10 +30,17 @@ export function pointerOf(steps: readonly string[]): string {
 /** One of the things that a place can hold. */
 export type Alternative = Exclude<Shape, { kind: "union" }>;
 
-export function alternatives(shapes: readonly (Shape | undefined)[]): Alternative[] {
+export const isContainer = ({ kind }: Alternative): boolean => kind === "object" || kind === "array";
+const isAlternative = (shape: Shape | undefined): shape is Alternative => shape !== undefined && shape.kind !== "union";
+
+export function alternatives(shapes: readonly (Shape | undefined)[]): readonly Alternative[] {
+  // Nearly every place is one shape, or one flat union.
+  const [first] = shapes;
+  const flat = shapes.length > 1 ? undefined : first?.kind === "union" ? first.branches() : shapes;
+  if (flat?.every(isAlternative)) return flat;
   const reached = new Set(shapes);
   for (const shape of reached) if (shape?.kind === "union") for (const branch of shape.branches()) reached.add(branch);
-  return [...reached].filter((shape) => shape !== undefined && shape.kind !== "union");
+  return [...reached].filter(isAlternative);
 }
 
 /** What a place holds, as messages name it: `string | null`. */
@@ -44,7 +51,7 @@ export function describeKinds(held: readonly Alternative[]): string {
   );
 }
 
-export function stepInto(held: readonly Alternative[], step: string): Alternative[] {
+export function stepInto(held: readonly Alternative[], step: string): readonly Alternative[] {
   return alternatives(
     held.map((shape) => {
       if (shape.kind === "object") return shape.fields().get(step) ?? shape.entry?.(step);

@@ -1,6 +1,6 @@
 import { finding, type Finding } from "../findings";
 import type { Projection } from "../wire";
-import { alternatives, describeKinds, type Alternative } from "./pointer";
+import { alternatives, describeKinds, isContainer, type Alternative } from "./pointer";
 
 /** One pointer of a projection, and what the extraction wants to find there. */
 export interface Reading {
@@ -48,8 +48,9 @@ const HINTS = new Map<string, readonly Alternative["kind"][]>([
   ["bool", ["boolean"]],
 ]);
 
-const isScalar = ({ kind }: Alternative): boolean => kind !== "object" && kind !== "array";
-const itemsOf = (shape: Alternative): Alternative[] => (shape.kind === "array" ? alternatives([shape.item(0)]) : []);
+const isScalar = (shape: Alternative): boolean => !isContainer(shape);
+const itemsOf = (shape: Alternative): readonly Alternative[] =>
+  shape.kind === "array" ? alternatives([shape.item(0)]) : [];
 const isNumeric = ({ kind }: Alternative): boolean => kind === "number" || kind === "integer" || kind === "any";
 
 function isVector(shape: Alternative): boolean {

@@ -1,8 +1,8 @@
 import { finding, isError, nearest, type Code, type Finding } from "../../findings";
 import type { Comparison } from "../types";
-import { walk } from "../walk";
+import { walk, type Visit } from "../walk";
 import { reinterpretation, type Reinterpretation } from "./logical-types";
-import { branchesOf, isNamed, label, shortName } from "./model";
+import { branchesOf, isNamed, isPrimitive, label, shortName } from "./model";
 import type { AvroType, EnumType, Field, NamedType, RecordType } from "./model";
 
 /** The types that each written type is promoted to. */
@@ -52,20 +52,15 @@ interface Pair<Type extends AvroType = AvroType> {
   readonly matched?: true;
 }
 
-/** Where a pair is met, and how to word what is found there. */
-interface Place {
-  readonly path: string;
+interface Context extends Visit<Pair, Finding> {
   readonly backward: boolean;
-  readonly report: (item: Finding) => void;
-  readonly descend: (pair: Pair, path: string) => void;
 }
 
-const subject = ({ path }: Place): string => path || "The schema";
-const victims = ({ backward }: Place): string =>
+const victims = ({ backward }: Context): string =>
   backward ? "the new schema cannot read existing records" : "readers on the old schema cannot read new records";
 
 /** What reader and writer have, as the old and the new side of the edit. */
-function edit({ backward }: Place, read: string, written: string): { old: string; new: string } {
+function edit({ backward }: Context, read: string, written: string): { old: string; new: string } {
   return backward ? { old: written, new: read } : { old: read, new: written };
 }
 
@@ -73,65 +68,72 @@ function answersTo(reader: NamedType, writer: NamedType): boolean {
   return shortName(reader.name) === shortName(writer.name) || reader.aliases.includes(writer.name);
 }
 
-/** Finds the branch that a reader takes for a written type: its own type if it is there, else the first that matches. */
-function branchFinder(reader: AvroType): (written: AvroType) => AvroType | undefined {
-  const branches = branchesOf(reader);
-  const key = (type: AvroType): string => (isNamed(type) ? `${type.kind} ${type.name}` : type.kind);
-  const exact = new Map(branches.map((branch) => [key(branch), branch]));
-  return (written) =>
-    exact.get(key(written)) ??
-    branches.find((branch) =>
-      isNamed(branch) && isNamed(written)
-        ? branch.kind === written.kind && answersTo(branch, written)
-        : PROMOTIONS[written.kind]?.includes(branch.kind),
-    );
+/** The branch that a reader takes for a written type: its own type if it is there, else the first that matches. */
+function branchFor(reader: AvroType, written: AvroType): AvroType | undefined {
+  const alike = branchesOf(reader).filter(({ kind }) => kind === written.kind);
+  if (!isNamed(written)) {
+    return alike[0] ?? branchesOf(reader).find(({ kind }) => PROMOTIONS[written.kind]?.includes(kind));
+  }
+  const named = alike.filter(isNamed);
+  return named.find(({ name }) => name === written.name) ?? named.find((branch) => answersTo(branch, written));
 }
 
-function missingField(field: Field, { reader, writer }: Pair<RecordType>, place: Place, dropped: Field[]): Finding {
-  const path = `${place.path}/${field.name}`;
+function missingField(field: Field, { reader, writer }: Pair<RecordType>, context: Context, dropped: Field[]): void {
   const type = label(field.type);
-  if (!place.backward) {
-    return finding(
-      "schema/field-removed",
-      path,
-      `Field ${field.name} is removed from ${writer.name} and had no default, so ${victims(place)}.`,
-      "Keep the field; or give it a default first, and remove it once every reader has that schema.",
-      { old: type },
-    );
+  const at = (path: string): string => `${path}/${field.name}`;
+  if (!context.backward) {
+    const message = `Field ${field.name} is removed from ${writer.name} and had no default, so ${victims(context)}.`;
+    const remedy = "Keep the field; or give it a default first, and remove it once every reader has that schema.";
+    return context.report((path) => finding("schema/field-removed", at(path), message, remedy, { old: type }));
   }
   const alike = dropped.filter((old) => label(old.type) === type).map(({ name }) => name);
   const renamed = alike.length === 1 ? alike[0] : nearest(field.name, alike);
-  return finding(
-    "schema/field-added",
-    path,
-    `Field ${field.name} is added to ${reader.name} without a default, so ${victims(place)}.`,
-    `Give it a default${renamed ? `, or "aliases": ["${renamed}"] if it is that field renamed` : ""}.`,
-    { new: type },
-  );
+  const message = `Field ${field.name} is added to ${reader.name} without a default, so ${victims(context)}.`;
+  const remedy = `Give it a default${renamed ? `, or "aliases": ["${renamed}"] if it is that field renamed` : ""}.`;
+  context.report((path) => finding("schema/field-added", at(path), message, remedy, { new: type }));
+}
+
+function typeChange(code: Code, { reader, writer }: Pair, context: Context, consequence: string, remedy: string): void {
+  const detail = edit(context, label(reader), label(writer));
+  const change = `changes from ${detail.old} to ${detail.new}, ${consequence}.`;
+  context.report((path) => finding(code, path, `${path || "The schema"} ${change}`, remedy, detail));
+}
+
+/** Most fields are an unchanged primitive, optional or not, and need no closer look. */
+function isPlainlySame(reader: AvroType, writer: AvroType | undefined): boolean {
+  if (reader.kind === "union" && writer?.kind === "union") {
+    const { branches } = writer;
+    return (
+      reader.branches.length === branches.length &&
+      reader.branches.every((type, at) => isPlainlySame(type, branches[at]))
+    );
+  }
+  return reader.kind === writer?.kind && isPrimitive(reader.kind) && !reader.logical && !writer.logical;
 }
 
 /** How many dropped fields are considered when guessing at a rename, which keeps a rewrite of a wide record linear. */
 const RENAME_CANDIDATES = 20;
 
-function compareRecords(pair: Pair<RecordType>, place: Place): void {
+function compareRecords(pair: Pair<RecordType>, context: Context): void {
   const { reader, writer } = pair;
   const dropped = [...writer.fields.values()]
     .filter(({ name }) => !reader.fields.has(name))
     .slice(0, RENAME_CANDIDATES);
   for (const field of reader.fields.values()) {
-    const written = [field.name, ...field.aliases].map((name) => writer.fields.get(name)).find(Boolean);
-    if (written) {
-      const { name } = place.backward ? field : written;
-      place.descend({ reader: field.type, writer: written.type }, `${place.path}/${name}`);
-    } else if (field.default === undefined) place.report(missingField(field, pair, place, dropped));
+    const written = writer.fields.get(field.name) ?? field.aliases.map((name) => writer.fields.get(name)).find(Boolean);
+    if (!written) {
+      if (field.default === undefined) missingField(field, pair, context, dropped);
+    } else if (!isPlainlySame(field.type, written.type)) {
+      compareAt(`/${(context.backward ? field : written).name}`, { reader: field.type, writer: written.type }, context);
+    }
   }
 }
 
-function compareEnums({ reader, writer }: Pair<EnumType>, place: Place): void {
+function compareEnums({ reader, writer }: Pair<EnumType>, context: Context): void {
   const known = new Set(reader.symbols);
   const strangers = writer.symbols.filter((symbol) => !known.has(symbol)).join(", ");
   if (strangers === "" || reader.default !== undefined) return;
-  const [code, verb, remedy] = place.backward
+  const [code, verb, remedy] = context.backward
     ? ([
         "avro/symbol-removed",
         "loses",
@@ -142,40 +144,36 @@ function compareEnums({ reader, writer }: Pair<EnumType>, place: Place): void {
         "gains",
         'Give the enum a "default" first, and add symbols once every reader has it.',
       ] as const);
-  const message = `Enum ${reader.name} ${verb} ${strangers}, so ${victims(place)} with such a value.`;
-  place.report(
-    finding(code, place.path, message, remedy, edit(place, reader.symbols.join(", "), writer.symbols.join(", "))),
-  );
+  const message = `Enum ${reader.name} ${verb} ${strangers}, so ${victims(context)} with such a value.`;
+  const detail = edit(context, reader.symbols.join(", "), writer.symbols.join(", "));
+  context.report((path) => finding(code, path, message, remedy, detail));
 }
 
 /** Compares two types that are not unions and are of one kind, or of a kind and its promotion. */
-function compareMatched({ reader, writer }: Pair, place: Place): void {
-  if (reader.kind === "record" && writer.kind === "record") return compareRecords({ reader, writer }, place);
-  if (reader.kind === "enum" && writer.kind === "enum") return compareEnums({ reader, writer }, place);
+function compareMatched(pair: Pair, context: Context): void {
+  const { reader, writer } = pair;
+  if (reader.kind === "record" && writer.kind === "record") return compareRecords({ reader, writer }, context);
+  if (reader.kind === "enum" && writer.kind === "enum") return compareEnums({ reader, writer }, context);
   if ("element" in reader && "element" in writer) {
-    return place.descend({ reader: reader.element, writer: writer.element }, `${place.path}/*`);
+    return compareAt("/*", { reader: reader.element, writer: writer.element }, context);
   }
-  const change = (code: Code, consequence: string, remedy: string): void => {
-    const detail = edit(place, label(reader), label(writer));
-    const message = `${subject(place)} changes from ${detail.old} to ${detail.new}, and ${consequence}.`;
-    place.report(finding(code, place.path, message, remedy, detail));
-  };
   if (reader.kind === "fixed" && writer.kind === "fixed" && reader.size !== writer.size) {
-    change("avro/size-changed", victims(place), "Keep the size, and put the new one in a new field with a default.");
+    const remedy = "Keep the size, and put the new one in a new field with a default.";
+    typeChange("avro/size-changed", pair, context, `so ${victims(context)}`, remedy);
   }
   const meaning = reinterpretation(reader, writer);
-  if (meaning !== "same") change(...REINTERPRETATIONS[meaning]);
+  if (meaning === "same") return;
+  const [code, consequence, remedy] = REINTERPRETATIONS[meaning];
+  typeChange(code, pair, context, `and ${consequence}`, remedy);
 }
 
-function renamedType({ reader, writer }: Pair<NamedType>, place: Place): Finding {
-  const detail = edit(place, reader.name, writer.name);
-  return finding(
-    "avro/name-changed",
-    place.path,
-    `The ${reader.kind} ${detail.old} is renamed to ${detail.new}, so ${victims(place)}.`,
-    place.backward ? `Add "aliases": ["${detail.old}"] to it.` : "Keep the name: only a reader's aliases count.",
-    detail,
-  );
+function renamedType({ reader, writer }: Pair<NamedType>, context: Context): void {
+  const detail = edit(context, reader.name, writer.name);
+  const message = `The ${reader.kind} ${detail.old} is renamed to ${detail.new}, so ${victims(context)}.`;
+  const remedy = context.backward
+    ? `Add "aliases": ["${detail.old}"] to it.`
+    : "Keep the name: only a reader's aliases count.";
+  context.report((path) => finding("avro/name-changed", path, message, remedy, detail));
 }
 
 function onlyNamed(types: readonly AvroType[]): NamedType | undefined {
@@ -184,48 +182,51 @@ function onlyNamed(types: readonly AvroType[]): NamedType | undefined {
 }
 
 /** Resolves each branch of the writer against the reader. A type that is no union counts as its only branch. */
-function compareBranches({ reader, writer }: Pair, place: Place): void {
-  const branchFor = branchFinder(reader);
-  const matches = new Map(branchesOf(writer).map((written) => [written, branchFor(written)]));
-  const unread = branchesOf(writer).filter((written) => !matches.get(written));
-  const taken = new Set(matches.values());
-  const spare = branchesOf(reader).filter((branch) => !taken.has(branch));
-  const [lost, gained] = [unread, spare].map(onlyNamed);
+function compareBranches(pair: Pair, context: Context): void {
+  const match = (reader: AvroType, writer: AvroType): void => {
+    if (isNamed(reader)) context.descend({ reader, writer, matched: true }, "");
+    else if (!isPlainlySame(reader, writer)) compareMatched({ reader, writer }, context);
+  };
+  const taken: AvroType[] = [];
+  let unread: AvroType[] = [];
+  for (const written of branchesOf(pair.writer)) {
+    const branch = branchFor(pair.reader, written);
+    if (branch) match(branch, written);
+    (branch ? taken : unread).push(branch ?? written);
+  }
+  const lost = onlyNamed(unread);
+  const gained = lost && onlyNamed(branchesOf(pair.reader).filter((branch) => !taken.includes(branch)));
   if (lost && gained?.kind === lost.kind) {
     // One name gave way to another. Its contents are compared too, so that waiving the rename hides nothing.
-    place.report(renamedType({ reader: gained, writer: lost }, place));
-    matches.set(lost, gained);
+    renamedType({ reader: gained, writer: lost }, context);
+    match(gained, lost);
+    unread = unread.filter((written) => written !== lost);
   }
-  for (const [written, branch] of matches) {
-    if (branch) place.descend({ reader: branch, writer: written, matched: true }, place.path);
-  }
-  const unreadable = unread.filter((written) => !matches.get(written));
-  if (unreadable.length === 0) return;
-  const detail = edit(place, label(reader), label(writer));
-  const which = writer.kind === "union" ? ` that hold ${unreadable.map(label).join(" or ")}` : "";
-  place.report(
-    finding(
-      "schema/type-changed",
-      place.path,
-      `${subject(place)} changes from ${detail.old} to ${detail.new}, so ${victims(place)}${which}.`,
-      place.backward
-        ? "Keep the old type as a branch of a union, or put the new type in a new field with a default."
-        : "Keep the type, and put the new one in a new field.",
-      detail,
-    ),
-  );
+  if (unread.length === 0) return;
+  const which = pair.writer.kind === "union" ? ` that hold ${unread.map(label).join(" or ")}` : "";
+  const remedy = context.backward
+    ? "Keep the old type as a branch of a union, or put the new type in a new field with a default."
+    : "Keep the type, and put the new one in a new field.";
+  typeChange("schema/type-changed", pair, context, `so ${victims(context)}${which}`, remedy);
 }
 
-/** The specification's schema resolution, asked of every record that `writer` can write. */
+/** Compares a field or item within the visit of its holder, so that only named types become nodes of the walk. */
+function compareAt(step: string, pair: Pair, { backward, descend, report }: Context): void {
+  compareBranches(pair, {
+    backward,
+    descend: (child, inner) => descend(child, step + inner),
+    report: (findingAt) => report((path) => findingAt(path + step)),
+  });
+}
+
+/** The specification's schema resolution, asked of every record that the writing side can write. */
 export function compareAvro(previous: AvroType, next: AvroType, direction: "backward" | "forward"): Comparison {
   const backward = direction === "backward";
-  const findings: Finding[] = [];
-  const report = (item: Finding): void => void findings.push(item);
-  walk<Pair>(
+  const findings = walk<Pair, Finding>(
     backward ? { reader: next, writer: previous } : { reader: previous, writer: next },
-    (pair) => (pair.matched && isNamed(pair.reader) ? [pair.reader, pair.writer] : []),
-    (pair, path, descend) =>
-      (pair.matched ? compareMatched : compareBranches)(pair, { path, backward, report, descend }),
+    (pair) => (pair.matched ? [pair.reader, pair.writer] : []),
+    (pair, { descend, report }) =>
+      (pair.matched ? compareMatched : compareBranches)(pair, { backward, descend, report }),
   );
   const verdict = findings.some(isError) ? "breaking" : findings.length > 0 ? "unknown" : "compatible";
   return { verdict, findings };

@@ -1,3 +1,4 @@
+import type { SchemaSource } from "../../wire";
 import { compactJson, parseSchemaText } from "../json-text";
 import type { CompiledSchema, Format } from "../types";
 import { compareAvro } from "./compare";
@@ -17,9 +18,12 @@ export const format: Format<AvroSchema> = {
     if (source.kind !== "avro") throw new TypeError(`A ${source.kind} source is not Avro.`);
     const document = parseSchemaText(source.schema);
     const root = parseAvro(document);
+    let clean: SchemaSource | undefined;
     return {
       format: "avro",
-      source: { kind: "avro", schema: compactJson(document) },
+      get source() {
+        return (clean ??= { kind: "avro", schema: compactJson(document) });
+      },
       name: isNamed(root) ? root.name : undefined,
       ...identify(document),
       root,

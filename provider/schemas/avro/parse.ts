@@ -20,7 +20,12 @@ interface Scope {
   readonly unfinished: Set<AvroType>;
 }
 
-const inside = (scope: Scope, step: string | number): Scope => ({ ...scope, at: `${scope.at}/${step}` });
+const inside = (scope: Scope, step: string | number): Scope => ({
+  at: `${scope.at}/${step}`,
+  namespace: scope.namespace,
+  defined: scope.defined,
+  unfinished: scope.unfinished,
+});
 
 function invalid(scope: Scope, cause: string, remedy: string): LaserDataError {
   return failure("schema/invalid", "", `The Avro schema is invalid at ${scope.at || "its top"}: ${cause}.`, remedy);

@@ -1,6 +1,6 @@
 import type { Shape } from "../types";
 import { walk } from "../walk";
-import { isNamed, logicalName, type AvroType } from "./model";
+import { branchesOf, isNamed, isPrimitive, logicalName, type AvroType } from "./model";
 
 // LaserData's decoder gives a union as its bare value, an enum as its symbol, times as their integers, and bytes as an
 // array of numbers.
@@ -23,7 +23,8 @@ const LEAVES = {
 } as const;
 const NO_FIELDS: ReadonlyMap<string, Shape> = new Map();
 
-const shapes = new WeakMap<AvroType, Shape>();
+/** Only a record can be reached from several places, or from inside itself. */
+const records = new WeakMap<AvroType, Shape>();
 
 /** Whether a binary type is decoded to a string. */
 export function isTextual(type: AvroType): boolean {
@@ -35,41 +36,46 @@ export function isUndecodable(type: AvroType): boolean {
   return logicalName(type) === "decimal" || logicalName(type) === "duration";
 }
 
-function build(type: AvroType): Shape {
+function once<Value>(make: () => Value): () => Value {
+  let value: Value | undefined;
+  return () => (value ??= make());
+}
+
+export function shapeOf(type: AvroType): Shape {
   switch (type.kind) {
-    case "union":
-      return { kind: "union", branches: () => type.branches.map(shapeOf) };
+    case "union": {
+      const branches = type.branches.map(shapeOf);
+      return { kind: "union", branches: () => branches };
+    }
     case "array":
-      return { kind: "array", item: () => shapeOf(type.element) };
+      return { kind: "array", item: once(() => shapeOf(type.element)) };
     case "map":
-      return { kind: "object", fields: () => NO_FIELDS, entry: () => shapeOf(type.element) };
+      return { kind: "object", fields: () => NO_FIELDS, entry: once(() => shapeOf(type.element)) };
     case "record": {
-      let fields: ReadonlyMap<string, Shape> | undefined;
-      const entries = (): [string, Shape][] => [...type.fields].map(([name, field]) => [name, shapeOf(field.type)]);
-      return { kind: "object", fields: () => (fields ??= new Map(entries())) };
+      const fields = (): Map<string, Shape> =>
+        new Map(Array.from(type.fields.values(), (field) => [field.name, shapeOf(field.type)]));
+      const shape = records.get(type) ?? { kind: "object", fields: once(fields) };
+      records.set(type, shape);
+      return shape;
     }
     default:
       return isTextual(type) ? STRING : LEAVES[type.kind];
   }
 }
 
-export function shapeOf(type: AvroType): Shape {
-  const shape = shapes.get(type) ?? build(type);
-  shapes.set(type, shape);
-  return shape;
-}
-
 export function undecodablePlaces(root: AvroType): { path: string; type: string }[] {
-  const places: { path: string; type: string }[] = [];
-  walk(
+  return walk<AvroType, { path: string; type: string }>(
     root,
     (type) => (isNamed(type) ? [type] : []),
-    (type, path, descend) => {
-      if (type.logical && isUndecodable(type)) places.push({ path, type: type.logical.label });
-      else if (type.kind === "record") type.fields.forEach((field) => descend(field.type, `${path}/${field.name}`));
-      else if (type.kind === "union") type.branches.forEach((branch) => descend(branch, path));
-      else if ("element" in type) descend(type.element, `${path}/*`);
+    (type, { descend, report }) => {
+      const enter = (inner: AvroType, step: string): void => {
+        for (const branch of branchesOf(inner)) if (branch.logical || !isPrimitive(branch.kind)) descend(branch, step);
+      };
+      const { logical } = type;
+      if (logical && isUndecodable(type)) report((path) => ({ path, type: logical.label }));
+      else if (type.kind === "record") type.fields.forEach((field) => enter(field.type, `/${field.name}`));
+      else if (type.kind === "union") enter(type, "");
+      else if ("element" in type) enter(type.element, "/*");
     },
   );
-  return places;
 }

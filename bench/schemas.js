@@ -1,0 +1,178 @@
+// Schema checks in all three formats. A check reads the old and the edited file, compiles and fingerprints both, and
+// compares them in both directions. What follows it, listing the edits and resolving a mistyped pointer, is timed apart.
+const { execFileSync } = require("node:child_process");
+const { subscribe } = require("node:diagnostics_channel");
+const fs = require("node:fs");
+const { tmpdir } = require("node:os");
+const { join, resolve } = require("node:path");
+const { checkProjection, describeEdits, loadSchema } = require("../dist/provider/schemas");
+
+const DATA = resolve(__dirname, "../../shared/data");
+const ROUNDS = 21;
+// The CloudEvents schema is draft-07, and differs from 2020-12 only in this line and the name of its definitions.
+const DRAFT_07 = /"\$schema": "[^"]*draft-07[^"]*",/;
+const PROJECTION = {
+  id: "bench.v1",
+  content_type: "any",
+  extraction: { fields: [{ name: "x", pointer: "/mistyped" }] },
+};
+
+const range = (count) => Array.from({ length: count }, (_, index) => index);
+const avroRecord = (name, fields) => ({ type: "record", name, fields: fields.map(([name, type]) => ({ name, type })) });
+const jsonObject = (fields) => ({ type: "object", properties: Object.fromEntries(fields) });
+const jsonType = (edited) => ({ type: edited ? "string" : "integer" });
+const protoType = (edited) => (edited ? "string" : "int32");
+
+// `wide` has that many fields, and every tenth is edited. In `shared`, each of that many types uses the one before it
+// twice, and the innermost is edited.
+const FORMATS = {
+  avro: {
+    extension: "avsc",
+    wide: (count, edited) =>
+      avroRecord(
+        "Top",
+        range(count).map((at) => [`f${at}`, edited && at % 10 === 0 ? "string" : "int"]),
+      ),
+    shared: (count, edited) =>
+      avroRecord(
+        "Top",
+        range(count).map((at) => {
+          const fields =
+            at === 0 ? [["leaf", edited ? "string" : "int"]] : ["a", "b"].map((name) => [name, `T${at - 1}`]);
+          return [`t${at}`, avroRecord(`T${at}`, fields)];
+        }),
+      ),
+  },
+  "json-schema": {
+    extension: "json",
+    wide: (count, edited) => jsonObject(range(count).map((at) => [`f${at}`, jsonType(edited && at % 10 === 0)])),
+    shared: (count, edited) => ({
+      $ref: `#/$defs/T${count - 1}`,
+      $defs: Object.fromEntries(
+        range(count).map((at) => [
+          `T${at}`,
+          jsonObject(
+            at === 0 ? [["leaf", jsonType(edited)]] : ["a", "b"].map((name) => [name, { $ref: `#/$defs/T${at - 1}` }]),
+          ),
+        ]),
+      ),
+    }),
+  },
+  protobuf: {
+    extension: "proto",
+    wide: (count, edited) => {
+      const fields = range(count).map((at) => `${protoType(edited && at % 10 === 0)} f${at} = ${at + 1};`);
+      return `syntax = "proto3"; message Top { ${fields.join("\n")} }`;
+    },
+    shared: (count, edited) => {
+      const body = (at) => (at === 0 ? `${protoType(edited)} leaf = 1;` : `T${at - 1} a = 1; T${at - 1} b = 2;`);
+      const messages = range(count).map((at) => `message T${at} { ${body(at)} }`);
+      return `syntax = "proto3"; message Top { T${count - 1} top = 1; } ${messages.join("\n")}`;
+    },
+  },
+};
+
+function saved(scratch, name, content) {
+  fs.writeFileSync(join(scratch, name), typeof content === "string" ? content : JSON.stringify(content));
+  return join(scratch, name);
+}
+
+/** The median times. It goes round `compileSchema`, whose memory would make every round but the first free. */
+async function warm(folder, files, protobuf = { messageType: "Top" }) {
+  const { format, loadProtobuf } = require(`../dist/provider/schemas/${folder}`);
+  const sourceOf = (file) =>
+    loadProtobuf?.({ ...protobuf, file }) ?? { kind: folder.replace("-", "_"), schema: fs.readFileSync(file, "utf8") };
+  const rounds = [];
+  for (let round = 0; round < ROUNDS; round++) {
+    const start = performance.now();
+    const [previous, next] = (await Promise.all(files.map(sourceOf))).map((source) => format.compile(source));
+    const verdicts = ["backward", "forward"].map((direction) => format.compare(previous, next, direction).verdict);
+    const checked = performance.now();
+    describeEdits(previous, next);
+    checkProjection(PROJECTION, [next]);
+    rounds.push({ check: checked - start, rest: performance.now() - checked });
+    if (!verdicts.includes("breaking")) throw new Error(`The edit in ${files[1]} was not found.`);
+  }
+  const median = (part) => rounds.map((times) => times[part]).sort((a, b) => a - b)[Math.floor(ROUNDS / 2)];
+  return { check: median("check"), rest: median("rest") };
+}
+
+const ms = (time) => `${time.toFixed(1)} ms`;
+const both = ({ check, rest }) => `${ms(check)} (edits and pointer: ${ms(rest)})`;
+const print = (what, figure, target) => console.log(`${what.padEnd(58)} ${figure.padEnd(42)} target: ${target}`);
+
+async function largest(scratch) {
+  const otel = join(DATA, "opentelemetry-proto");
+  const cases = [
+    ["avro", join(DATA, "avro-avsc/lang/c++/jsonschemas/large_schema.avsc"), '"long"', '"boolean"'],
+    ["json-schema", join(DATA, "cloudevents/cloudevents.json"), '"minLength": 1', '"minLength": 2'],
+    [
+      "protobuf",
+      join(otel, "opentelemetry/proto/metrics/v1/metrics.proto"),
+      "string unit = 3",
+      "double unit = 3",
+      { messageType: "opentelemetry.proto.metrics.v1.MetricsData", importPaths: [otel] },
+    ],
+  ];
+  for (const [folder, file, from, to, protobuf] of cases) {
+    if (!fs.existsSync(file)) {
+      console.log(`${folder}: the largest public schema is skipped, since ${file} is absent`);
+      continue;
+    }
+    const text = fs
+      .readFileSync(file, "utf8")
+      .replace(DRAFT_07, "")
+      .replaceAll(/definitions(?=["/])/g, "$$defs");
+    const original = protobuf ? file : saved(scratch, `original.${FORMATS[folder].extension}`, text);
+    const edited = saved(scratch, `largest.${FORMATS[folder].extension}`, text.replace(from, to));
+    const what = `${folder}: the largest public schema, ${Math.round(text.length / 1024)} KiB`;
+    print(what, both(await warm(folder, [original, edited], protobuf)), "under 100 ms");
+  }
+}
+
+function generated(scratch, folder, kind, size) {
+  const { extension, [kind]: make } = FORMATS[folder];
+  const files = [false, true].map((edited) =>
+    saved(scratch, `${kind}${size}${edited}.${extension}`, make(size, edited)),
+  );
+  return warm(folder, files);
+}
+
+async function growth(scratch, folder) {
+  // The larger goes first, so that the smaller is not timed on colder code.
+  const large = await generated(scratch, folder, "wide", 10_000);
+  const small = await generated(scratch, folder, "wide", 1000);
+  const figure = `${ms(small.check)}, ${ms(large.check)}: ${(large.check / small.check).toFixed(1)}x`;
+  print(`${folder}: 1,000 and 10,000 fields`, figure, "under 15x");
+  const shared = await generated(scratch, folder, "shared", 100);
+  print(`${folder}: 100 shared types, with 2^99 ways to the edit`, both(shared), "under 100 ms");
+}
+
+/** Loads a .proto in a process of its own, as each preview does, and counts the compilers that it starts. */
+function compilerRuns(file) {
+  return Number(execFileSync(process.execPath, [__filename, file], { encoding: "utf8" }));
+}
+
+async function countCompilers(file) {
+  let runs = 0;
+  subscribe("child_process", () => runs++);
+  await loadSchema({ file, protobuf: { messageType: "Top" } });
+  console.log(String(runs));
+}
+
+async function main() {
+  const scratch = fs.mkdtempSync(join(tmpdir(), "bench-schemas-"));
+  process.env.LASERDATA_CACHE_DIR = join(scratch, "cache");
+  try {
+    await largest(scratch);
+    for (const folder of Object.keys(FORMATS)) await growth(scratch, folder);
+    const runs = [false, false, true].map((edited) =>
+      compilerRuns(saved(scratch, "cached.proto", FORMATS.protobuf.wide(7, edited))),
+    );
+    print("protobuf: compiler runs when new, unchanged, edited", runs.join(", "), "1, 0, 1");
+  } finally {
+    fs.rmSync(scratch, { recursive: true });
+  }
+}
+
+void (process.argv[2] ? countCompilers(process.argv[2]) : main());
