@@ -1,6 +1,7 @@
 import { avroCodes } from "./codes/avro";
 import { clientCodes } from "./codes/client";
 import { deploymentCodes } from "./codes/deployment";
+import { historyCodes } from "./codes/history";
 import { jsonSchemaCodes } from "./codes/json-schema";
 import { pointerCodes } from "./codes/pointer";
 import { protobufCodes } from "./codes/protobuf";
@@ -22,6 +23,7 @@ export const catalogue = {
   ...registryCodes,
   ...recordCodes,
   ...clientCodes,
+  ...historyCodes,
   ...reportCodes,
 } as const;
 

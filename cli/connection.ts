@@ -1,0 +1,50 @@
+import type { Command } from "commander";
+import type { Deployment } from "../provider/registry";
+import { environmentName, resolveSettings, settingDefinitions, type SettingKey } from "../provider/registry/settings";
+
+/** The settings that matter outside a Pulumi run, each with its value's name in the help. */
+const FLAGS = {
+  url: "url",
+  username: "name",
+  password: "password",
+  token: "token",
+  caFile: "file",
+  route: "route",
+  scope: "stream",
+  controlStream: "name",
+  controlTopic: "name",
+  apiPrefix: "path",
+  timeout: "duration",
+} as const satisfies Partial<Record<SettingKey, string>>;
+
+type Flag = keyof typeof FLAGS;
+
+export type ConnectionOptions = { readonly [key in Flag]?: string };
+
+const KEYS = Object.keys(FLAGS) as Flag[];
+
+/** Adds `--url`, `--ca-file` and the other settings to a command. */
+export function addConnectionOptions(command: Command): Command {
+  command.optionsGroup("Connection:");
+  for (const key of KEYS) {
+    const flag = key.replace(/[A-Z]/g, "-$&").toLowerCase();
+    const description = settingDefinitions.shape[key].description ?? "";
+    command.option(`--${flag} <${FLAGS[key]}>`, `${description.replaceAll("`", "")} [${environmentName(key)}]`);
+  }
+  return command.optionsGroup("Options:");
+}
+
+/** Opens the deployment that the flags and the environment name, and closes it after `work`. */
+export async function withDeployment<T>(
+  options: ConnectionOptions,
+  work: (deployment: Deployment) => Promise<T>,
+): Promise<T> {
+  const settings = resolveSettings(Object.fromEntries(KEYS.map((key) => [key, options[key]])));
+  const { openDeployment } = await import("../provider/registry/index.js");
+  const deployment = openDeployment(settings);
+  try {
+    return await work(deployment);
+  } finally {
+    await deployment.close();
+  }
+}

@@ -1,0 +1,77 @@
+import pRetry from "p-retry";
+import { failure, type LaserDataError } from "../../provider/findings";
+import { failedWith, topicName, type Iggy, type Message, type Poll } from "../../provider/iggy";
+import type { Source } from "../../provider/wire";
+
+/** Offsets that retention has removed, both inclusive. */
+export interface Gap {
+  readonly firstOffset: number;
+  readonly lastOffset: number;
+}
+
+/** Every bound is inclusive. */
+export interface Range {
+  readonly source: Source;
+  readonly partition: number;
+  readonly firstOffset: number;
+  readonly firstMicros?: number;
+  readonly lastMicros?: number;
+  readonly signal?: AbortSignal;
+}
+
+// Iggy pages by count alone, so the count follows the size of the messages last seen.
+const FIRST_PAGE = 8;
+const LARGEST_PAGE = 256;
+const PAGE_BYTES = 1024 * 1024;
+
+function pageAfter(messages: readonly Message[]): number {
+  const largest = Math.max(1, ...messages.map(({ payload }) => payload.length));
+  return Math.max(1, Math.min(LARGEST_PAGE, messages.length * 4, Math.floor(PAGE_BYTES / largest)));
+}
+
+export function rewritten(source: Source): LaserDataError {
+  const message = `The ${topicName(source)} was purged or made again while it was being read.`;
+  return failure("dump/rewritten", "", message, "Read it again from offset 0.");
+}
+
+/** A partition's messages and gaps in order, up to where the log ended at the first read. It holds one page. */
+export async function* partitionLog(iggy: Iggy, range: Range): AsyncGenerator<Message | Gap, void> {
+  const { source, partition, firstMicros = 0, lastMicros = Infinity, signal } = range;
+  const poll = async (from: Poll["from"], count: number): Promise<{ messages: Message[]; currentOffset: number }> => {
+    const page = await iggy.poll(source, { partition, from, count }, { signal, retry: false });
+    if (page) return page;
+    const message = `There is no partition ${partition} of the ${topicName(source)}.`;
+    throw failure("dump/not-found", "", message, "Check the names. Partitions are numbered from 0.");
+  };
+
+  let next = range.firstOffset;
+  // A partition that was just made answers "busy" for some milliseconds.
+  const onFailedAttempt = (error: Error): void => {
+    if (!failedWith(error, "deployment/unavailable")) throw error;
+  };
+  let page = await pRetry(() => poll({ offset: next }, FIRST_PAGE), { retries: 4, minTimeout: 20, onFailedAttempt });
+  const end = page.currentOffset;
+  // Iggy gives 0 as the last offset of an empty partition too.
+  if (end === 0 && page.messages.length === 0) return;
+
+  const [oldest] = page.messages;
+  if (oldest && oldest.timestampMicros < firstMicros) {
+    const [found] = (await poll({ timestampMicros: firstMicros }, 1)).messages;
+    if (!found || found.offset > end) return;
+    next = Math.max(found.offset, oldest.offset);
+    page = await poll({ offset: next }, FIRST_PAGE);
+  }
+
+  while (next <= end) {
+    if (page.currentOffset < end) throw rewritten(source);
+    if (page.messages.length === 0) return yield { firstOffset: next, lastOffset: end };
+    for (const message of page.messages) {
+      if (message.offset > next) yield { firstOffset: next, lastOffset: Math.min(message.offset - 1, end) };
+      if (message.offset > end || message.timestampMicros > lastMicros) return;
+      if (message.timestampMicros >= firstMicros) yield message;
+      next = message.offset + 1;
+      if (next > end) return;
+    }
+    page = await poll({ offset: next }, pageAfter(page.messages));
+  }
+}
