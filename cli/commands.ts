@@ -1,5 +1,7 @@
 import type { Command } from "commander";
 import { addCheck } from "./check";
+import { addLog } from "./log";
+import { addStatus } from "./status";
 
 /** Each adds one command, and loads what it needs only when it runs. */
-export const commands: readonly ((program: Command) => void)[] = [addCheck];
+export const commands: readonly ((program: Command) => void)[] = [addStatus, addCheck, addLog];

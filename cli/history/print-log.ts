@@ -69,7 +69,9 @@ export async function printLog(deployment: Deployment, options: LogOptions): Pro
     async gap({ firstOffset, lastOffset }, partition) {
       await output.flush();
       const message = `Offsets ${firstOffset} to ${lastOffset} of partition ${partition} are gone, so the effect of later commands is unknown.`;
-      console.error(formatFinding(finding("history/gap", "", message, "Give the control topic no expiry and no size cap.")));
+      console.error(
+        formatFinding(finding("history/gap", "", message, "Give the control topic no expiry and no size cap.")),
+      );
     },
   };
   const readOn = (): Promise<void> => replay.advance(listener, until).finally(() => output.flush());

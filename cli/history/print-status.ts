@@ -115,7 +115,9 @@ export async function printStatus(deployment: Deployment, options: StatusOptions
   const declared = await (at === undefined ? declaredNow(deployment) : declaredAt(deployment, info, at));
   const schemas = sortedBy(declared.schemas, ({ schema }) => schema.id);
   const projections = sortedBy(declared.projections, ({ projection }) => projection.id);
-  const bySource = new Map(projections.flatMap(({ bindings }) => bindings.map((b) => [sourceKey(b.source), b] as const)));
+  const bySource = new Map(
+    projections.flatMap(({ bindings }) => bindings.map((b) => [sourceKey(b.source), b] as const)),
+  );
   const bindings = sortedBy(bySource.values(), ({ source }) => sourceText(source));
 
   if (options.json) {

@@ -72,7 +72,8 @@ function read(text: string, now: Date): Span | string {
     const [start = 0, end = 0] = [day, day + 1].map((n) => new Date(year, month - 1, n).getTime() * 1000);
     return at(start, end - start);
   }
-  const east = (Number(offset.hours ?? 0) * 60 + Number(offset.minutes ?? 0)) * (offset.sign === "-" ? -60_000 : 60_000);
+  const east =
+    (Number(offset.hours ?? 0) * 60 + Number(offset.minutes ?? 0)) * (offset.sign === "-" ? -60_000 : 60_000);
   const [instant, again] = zone === "" ? localInstants(wall) : [wall - east];
   if (instant === undefined) return "is skipped here when the clocks go forward";
   if (again !== undefined) return "comes twice here when the clocks go back";

@@ -87,7 +87,8 @@ function rangeOf(request: DumpRange): Range {
     const problem = typeof name === "string" ? nameProblem(name) : "is required";
     if (problem) refuse(key, problem, `Give the ${key}'s name.`);
   }
-  if (typeof includeStartMessage !== "boolean") refuse("includeStartMessage", "is not a boolean", "Give true or false.");
+  if (typeof includeStartMessage !== "boolean")
+    refuse("includeStartMessage", "is not a boolean", "Give true or false.");
   const partition = whole("partition", request.partition, "Partitions are numbered from 0.");
   const start = whole("startOffset", request.startOffset, "For the whole log give 0, with includeStartMessage.");
   const [firstMicros, end] = [micros("startTime"), micros("endTime")];
