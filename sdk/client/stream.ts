@@ -1,0 +1,81 @@
+import { failure } from "../../provider/findings";
+import type { StreamDefinition } from "./definition";
+import { sourceText, type Deployed } from "./deployed";
+import { readRecords, type ReadOptions, type StreamRecord } from "./reader";
+import { encodeValue } from "./values";
+import { Writer, type WriteCounts, type WriterOptions } from "./writer";
+
+export interface StreamStats extends WriteCounts {
+  /** Records that `read` passed over, because they are not of the type. */
+  readonly unreadable: number;
+}
+
+/** A definition, opened on one deployment. */
+export interface OpenStream<Value, Input = Value> {
+  readonly definition: StreamDefinition<Value, Input>;
+  /** Stamped on each record as `agdx.sid`. */
+  readonly schemaId: number;
+  /** Stamped on each record as `agdx.ref`. A topic without a binding has none. */
+  readonly projectionId: string | undefined;
+  readonly stats: StreamStats;
+  /**
+   * Copies the value into the buffer and returns. It throws for an invalid or unserialisable value, and on a connection
+   * that is closed or known to be broken. A failure to store goes to `onError` and `stats.failed` instead.
+   */
+  write(this: void, value: Input): void;
+  /** Resolves when every earlier write has been stored or reported. It never rejects. */
+  flush(this: void): Promise<void>;
+  /** The stored records, oldest first. */
+  read(this: void, options?: ReadOptions): AsyncGenerator<StreamRecord<Value>, void>;
+  /** Refuses further writes, ends the reads, and flushes. */
+  close(this: void): Promise<void>;
+}
+
+export function openStream<Value, Input>(
+  definition: StreamDefinition<Value, Input>,
+  { schemaId, projectionId, headers }: Deployed,
+  options: Omit<WriterOptions, "headers">,
+  onClosed: () => void,
+): OpenStream<Value, Input> {
+  const { iggy, source, health, report } = options;
+  const writer = new Writer({ ...options, headers });
+  const closing = new AbortController();
+  let closed: Promise<void> | undefined;
+  let unreadable = 0;
+
+  function checkOpen(): void {
+    if (closed) throw failure("client/closed", "", `${sourceText(source)} has been closed.`, "Open it again.");
+  }
+
+  return {
+    definition,
+    schemaId,
+    projectionId,
+    get stats() {
+      return { ...writer.counts, unreadable };
+    },
+    write(value) {
+      checkOpen();
+      const reason = health.broken?.findings[0];
+      if (reason) throw failure("client/broken", "", `The connection is broken. ${reason.message}`, reason.remedy);
+      writer.push(encodeValue(definition, value));
+    },
+    flush: () => writer.flush(),
+    read(given = {}) {
+      checkOpen();
+      if (typeof given !== "object") {
+        throw failure("client/bad-option", "after", "read takes its options in an object.", "Write read({ after }).");
+      }
+      const signal = given.signal ? AbortSignal.any([closing.signal, given.signal]) : closing.signal;
+      const counting: typeof report = (error) => {
+        if (error.code === "client/unreadable") unreadable++;
+        report(error);
+      };
+      return readRecords({ iggy, source, definition, report: counting }, { ...given, signal });
+    },
+    close() {
+      closing.abort();
+      return (closed ??= writer.flush().then(onClosed));
+    },
+  };
+}
