@@ -113,7 +113,13 @@ export function messages(session: Session, { topic }: Pick<Topology, "topic">): 
   };
 
   /** Iggy stores a batch whole or not at all, and stores a repeated id again. */
-  async function landed(source: Source, to: Partitioning, id: bigint, since: number, options?: CallOptions): Promise<boolean> {
+  async function landed(
+    source: Source,
+    to: Partitioning,
+    id: bigint,
+    since: number,
+    options?: CallOptions,
+  ): Promise<boolean> {
     for (let partition = to.kind === "partition" ? to.id : 0; ; partition++) {
       let from: Poll["from"] = { timestampMicros: since };
       for (;;) {

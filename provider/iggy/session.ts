@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import pRetry from "p-retry";
 import { failure, LaserDataError } from "../findings";
@@ -10,6 +11,7 @@ import type { RawRequest, RawResponse } from "./types";
 export const BODY_LIMIT = 2_000_000;
 export const BACKOFF = { retries: RETRIES, minTimeout: 20, maxTimeout: 2_000, randomize: true };
 const LONGEST_RETRY_AFTER_MS = 30_000;
+const LOGIN = "/users/login";
 const MAX_REDIRECTS = 3;
 const ANSWERS = new Set([400, 404, 409, 422, 501]);
 
@@ -73,6 +75,8 @@ export class Session {
     attempt: (body: string | undefined) => Promise<RawResponse>,
   ): Promise<RawResponse> {
     const { method, path, signal } = request;
+    // One signal cancels a whole run, so many listeners on it are no leak.
+    if (signal) setMaxListeners(0, signal);
     const body = request.body === undefined ? undefined : stringifyJson(request.body);
     if (body !== undefined && Buffer.byteLength(body) > BODY_LIMIT) throw tooLarge(request);
     const repeatable = request.repeatable ?? method === "GET";
@@ -181,7 +185,11 @@ export class Session {
       const words = field(json, key);
       return typeof words === "string" ? [[key, hide(words)] as const] : [];
     });
-    return { status, text: hide(text), json: prose.length ? { ...(json as object), ...Object.fromEntries(prose) } : json };
+    return {
+      status,
+      text: hide(text),
+      json: prose.length ? { ...(json as object), ...Object.fromEntries(prose) } : json,
+    };
   }
 
   private loginFailed(): LaserDataError {
@@ -196,8 +204,6 @@ export class Session {
   }
 }
 
-const LOGIN = "/users/login";
-
 /** p-retry hands an AbortError's cause straight back, and does not try again. */
 function unwrapped(error: unknown): never {
   throw error instanceof Setback ? error : new pRetry.AbortError(error as Error);
@@ -205,7 +211,10 @@ function unwrapped(error: unknown): never {
 
 function forbidden({ method, path, right }: RawRequest, response: RawResponse): LaserDataError {
   const what = `${method} ${path.split("?")[0]}`;
-  const message = right ? `The credentials lack ${right}, which ${what} needs.` : `${what} got ${summary(response)}.`;
+  // LaserData's own words may name another grant than the one expected. Iggy's say only "Unauthorized".
+  const said =
+    right && field(response.json, "message") === undefined ? "" : ` The server answered ${summary(response)}.`;
+  const message = `The credentials lack ${right ?? "a right"}, which ${what} needs.${said}`;
   return failure("deployment/forbidden", "", message, "Grant that right; docs/deployments.md lists the least rights.");
 }
 

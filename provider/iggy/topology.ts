@@ -12,7 +12,9 @@ const MAX = 2n ** 64n - 1n;
 const PARTITIONS_PER_CALL = 1000;
 const NAME_TAKEN = new Set<unknown>([1012, 2013]);
 
-const limit = z.union([z.number(), z.bigint()]).transform((value) => (value === MAX ? undefined : Number(value) || undefined));
+const limit = z
+  .union([z.number(), z.bigint()])
+  .transform((value) => (value === MAX ? undefined : Number(value) || undefined));
 const streamJson = z.object({ id: z.number(), name: z.string(), created_at: z.number() });
 const topicJson = streamJson.extend({
   partitions_count: z.number(),
@@ -143,7 +145,7 @@ export function topology(session: Session): Topology {
       if (!succeeded(response)) throw refusal(`update ${topicName(source)}`, response);
     },
     async setPartitions(source, count) {
-      for (let done = false; !done; ) done = await settling(() => stepPartitions(source, count));
+      for (let done = false; !done;) done = await settling(() => stepPartitions(source, count));
     },
     deleteStream: async (name) => remove(`stream ${JSON.stringify(name)}`, streamPath(name), "manage_streams"),
     deleteTopic: async (source) => remove(topicName(source), topicPath(source), "manage_topics"),

@@ -7,6 +7,8 @@ import type { Fetch } from "./types";
 const CONNECT_TIMEOUT_MS = 5_000;
 // Iggy gives up on a send after 10 s and says so, which is more use than a time-out of our own.
 const SILENCE_TIMEOUT_MS = 30_000;
+// Iggy's binary port takes the connection and then says nothing.
+const FIRST_REPLY_TIMEOUT_MS = 10_000;
 const MAX_SOCKETS = 64;
 
 export interface Exchange {
@@ -72,6 +74,7 @@ const timedOut = (): Error => Object.assign(new Error("timed out"), { code: "ETI
 export function networkTransport(secure: boolean, caFile: string | undefined): Transport {
   const pool = { keepAlive: true, maxSockets: MAX_SOCKETS };
   const ca = secure && caFile !== undefined ? readAuthority(caFile) : undefined;
+  let patienceMs = FIRST_REPLY_TIMEOUT_MS;
   let opened: Promise<{ agent: Agent; request: typeof httpRequest }> | undefined;
   const open = (): NonNullable<typeof opened> =>
     (opened ??= secure
@@ -86,6 +89,7 @@ export function networkTransport(secure: boolean, caFile: string | undefined): T
         // Without a length, Node sends the body of a DELETE unframed.
         const length = body === undefined ? {} : { "content-length": Buffer.byteLength(body) };
         const outgoing = request(url, { method, agent, signal, headers: { ...headers, ...length } }, (incoming) => {
+          patienceMs = SILENCE_TIMEOUT_MS;
           const header = (name: string): string | undefined => incoming.headers[name]?.toString();
           text(incoming).then((text) => resolve({ status: incoming.statusCode ?? 0, text, header }), reject);
         });
@@ -99,7 +103,7 @@ export function networkTransport(secure: boolean, caFile: string | undefined): T
             clearTimeout(timer);
           });
         });
-        outgoing.setTimeout(SILENCE_TIMEOUT_MS, () => outgoing.destroy(timedOut()));
+        outgoing.setTimeout(patienceMs, () => outgoing.destroy(timedOut()));
         outgoing.on("error", (error) => reject(connected ? error : new NotSent(error)));
         outgoing.end(body);
       });

@@ -1,13 +1,13 @@
-import { finding } from "../findings";
+import { finding, type LaserDataError } from "../findings";
 import { cancelled, failedWith, ifForbidden } from "../iggy";
-import { sameSource, type Command, type SchemaEntry } from "../wire";
+import { MAX_SCHEMA_ID, sameSource, type Command, type SchemaEntry } from "../wire";
 import type { Api } from "./api";
-import { PENDING } from "./effects";
-import type { Declarations, Patience, Route } from "./route";
+import { APPLIED, notApplied, PENDING } from "./effects";
+import type { Patience, Route } from "./route";
 import { batching } from "./sharing";
 import type { Allocation, SchemaDraft } from "./types";
 import { Unconfirmed } from "./unconfirmed";
-import type { Waiting } from "./waiting";
+import { evidenceOf, type Waiting } from "./waiting";
 
 /** How long a request whose connection was cut may still be on its way to the log. */
 const STRAGGLER_MS = 500;
@@ -23,14 +23,18 @@ interface Round {
   readonly began: number;
   /** The ids that were live before any request of the round. */
   readonly live: ReadonlySet<number>;
-  readonly answers: ReadonlyMap<Ask, PromiseSettledResult<number> | undefined>;
+  readonly ids: Map<Ask, number>;
+  readonly failures: Map<Ask, unknown>;
 }
 
 /** Schema ids from `POST /schemas`, which cannot be repeated safely and may answer an id that is in use. */
 export class Allocator {
   /** The ids that calls of this process hold. */
   private readonly given = new Map<number, SchemaDraft>();
-  private scanned = 0;
+  /** What `scan` has read by id. */
+  private readonly found = new Set<number>();
+  private scanned: number | undefined;
+  private mayList = true;
   /** When the newest allocation that has shown was asked for. The log is in order, so all before it have shown too. */
   private shownUpTo = 0;
 
@@ -38,9 +42,14 @@ export class Allocator {
   /** In rounds, so that "live before the call" is read while none of our own requests is under way. */
   private readonly ask = batching<Ask, Round>(async (asks) => {
     const live = new Set((await this.discover()).flatMap(({ schema, dropped }) => (dropped ? [] : schema.id)));
-    const began = performance.now();
-    const answers = await Promise.allSettled(asks.map(({ draft, signal }) => this.api.allocate(draft, signal)));
-    return { began, live, answers: new Map(asks.map((ask, index) => [ask, answers[index]])) };
+    const round: Round = { began: performance.now(), live, ids: new Map(), failures: new Map() };
+    const request = (ask: Ask): Promise<unknown> =>
+      this.api.allocate(ask.draft, ask.signal).then(
+        (id) => round.ids.set(ask, id),
+        (error: unknown) => round.failures.set(ask, error),
+      );
+    await Promise.all(asks.map(request));
+    return round;
   });
 
   constructor(
@@ -51,30 +60,29 @@ export class Allocator {
   ) {}
 
   async allocate(draft: SchemaDraft, patience: Patience): Promise<Allocation> {
-    for (let silences = 0; silences < MOST_SILENCES; ) {
+    for (let silences = 0; silences < MOST_SILENCES;) {
       const ask = { draft, signal: patience.signal };
       const round = await this.ask(ask);
-      const answer = round.answers.get(ask);
-      if (answer?.status === "fulfilled") {
-        const id = answer.value;
-        const holder = this.given.get(id);
-        if (holder === undefined || sameSource(holder.source, draft.source)) {
-          return this.give(id, draft, round.live.has(id) || holder !== undefined, round, patience);
-        }
-        // A server that counts from what it has applied gave one id twice. The second to reach the log is rejected.
-        await this.confirm(registration(id, holder), patience);
-      } else {
-        if (!failedWith(answer?.reason, "deployment/outcome-unknown")) throw answer?.reason;
-        const found = await this.search(draft, round, patience);
-        if (typeof found === "number") return this.give(found, draft, false, round, patience);
-        if (found === "silence") silences++;
+      const id = round.ids.get(ask);
+      if (id !== undefined) {
+        if (this.contested(id, draft, round) && !(await this.won(id, draft, patience))) continue;
+        return this.give(id, draft, round.live.has(id) || this.given.has(id), round, patience);
       }
+      if (!failedWith(round.failures.get(ask), "deployment/outcome-unknown")) throw round.failures.get(ask);
+      const found = await this.search(draft, round, patience);
+      if (typeof found === "number") return this.give(found, draft, false, round, patience);
+      if (found === "silence") silences++;
     }
     throw unanswered();
   }
 
+  /** The schema has been dropped, so a server that revives its id is not sharing it. */
+  release(id: number): void {
+    this.given.delete(id);
+  }
+
   private give(id: number, draft: SchemaDraft, existed: boolean, { began }: Round, patience: Patience): Allocation {
-    this.given.set(id, draft);
+    if (!this.given.has(id)) this.given.set(id, draft);
     const applied = async (): Promise<void> => {
       await this.confirm(registration(id, draft), patience);
       if (!existed) this.shownUpTo = Math.max(this.shownUpTo, began);
@@ -82,25 +90,42 @@ export class Allocator {
     return { id, existed, applied };
   }
 
+  /** A server that counts from what it has applied answers one id for several definitions while its plane lags. */
+  private contested(id: number, { source }: SchemaDraft, round: Round): boolean {
+    if (round.live.has(id)) return false;
+    const rivals = [...round.ids].flatMap(([ask, answer]) => (answer === id ? ask.draft : []));
+    return [...rivals, this.given.get(id)].some((rival) => rival && !sameSource(rival.source, source));
+  }
+
+  /** The first to reach the log keeps the id, and the others are rejected. */
+  private async won(id: number, draft: SchemaDraft, patience: Patience): Promise<boolean> {
+    const { shared, fresh } = this.readers;
+    const verdict = await this.waiting.until(async () => ((await fresh.schema(id)) ? APPLIED : PENDING), patience);
+    const entry = await shared.schema(id);
+    if (entry === undefined) throw notApplied(registration(id, draft), patience, evidenceOf(verdict));
+    return sameSource(entry.schema.source, draft.source);
+  }
+
   /** After a lost reply: the id that the request got, `lost` when it cannot have landed, else `silence`. */
   private async search(draft: SchemaDraft, round: Round, patience: Patience): Promise<number | "lost" | "silence"> {
     const cut = performance.now();
+    const answered = new Set(round.ids.values());
+    const isOurs = ({ schema: { id, name, source }, dropped }: SchemaEntry): boolean =>
+      !(dropped || round.live.has(id) || answered.has(id) || this.given.has(id)) &&
+      name === draft.name &&
+      sameSource(source, draft.source);
     let result: number | "lost" | "silence" = "silence";
-    const isOurs = ({ schema, dropped }: SchemaEntry): boolean =>
-      !dropped &&
-      !round.live.has(schema.id) &&
-      !this.given.has(schema.id) &&
-      schema.name === draft.name &&
-      sameSource(schema.source, draft.source);
     const { error } = await this.waiting.until(
       async () => {
         const passed = this.shownUpTo > cut && performance.now() > cut + STRAGGLER_MS;
-        const entry = (await this.discover()).find(isOurs);
-        if (result === "silence" && entry) this.given.set((result = entry.schema.id), draft);
-        if (result === "silence" && passed) result = "lost";
-        return result === "silence" ? PENDING : { status: "applied" };
+        const entry = (await (this.mayList ? this.readers.fresh.schemas() : this.discover())).find(isOurs);
+        if (result !== "silence") return APPLIED;
+        if (entry) this.given.set(entry.schema.id, draft);
+        result = entry?.schema.id ?? (passed ? "lost" : "silence");
+        return result === "silence" ? PENDING : APPLIED;
       },
       { ...patience, timeoutMs: patience.timeoutMs / MOST_SILENCES },
+      "unordered",
     );
     if (result === "silence" && (error || patience.signal?.aborted)) throw unanswered(error ?? cancelled());
     return result;
@@ -109,27 +134,30 @@ export class Allocator {
   /** Ids are allocated upwards, so what is new since the one list of the run is found by id, without another. */
   private async scan(): Promise<readonly SchemaEntry[]> {
     const { shared, fresh } = this.readers;
-    const listed = await shared.schemas().catch(ifForbidden(undefined));
-    if (this.scanned === 0) this.scanned = listed?.at(-1)?.schema.id ?? 0;
-    const highestGiven = Math.max(0, ...this.given.keys());
-    for (let id = this.scanned + 1, unbroken = true; ; id++) {
-      const known = this.given.has(id) || (await fresh.schema(id));
-      if (!known && id > highestGiven) break;
-      unbroken &&= Boolean(known);
-      if (unbroken) this.scanned = id;
+    const listed = this.mayList ? await shared.schemas().catch(ifForbidden(undefined)) : undefined;
+    this.mayList = listed !== undefined;
+    this.scanned ??= listed?.at(-1)?.schema.id ?? 0;
+    for (let id = this.scanned + 1; id !== Infinity;) {
+      if (this.given.has(id) || this.found.has(id) || (id <= MAX_SCHEMA_ID && (await fresh.schema(id)))) {
+        this.found.add(id);
+        if (id === this.scanned + 1) this.scanned = id;
+        id++;
+      } else {
+        // A pinned id leaves a hole behind it. Our own ids show where the counting went on.
+        id = Math.min(...[...this.given.keys()].filter((given) => given > id));
+      }
     }
-    return listed ? shared.schemas() : everyUpTo(shared, Math.max(this.scanned, highestGiven));
+    if (listed) return shared.schemas();
+    const entries = await Promise.all([...this.found].map((id) => shared.schema(id)));
+    return entries.filter((entry) => entry !== undefined);
   }
 }
 
-async function everyUpTo(reader: Declarations, highest: number): Promise<SchemaEntry[]> {
-  const entries = await Promise.all(Array.from({ length: highest }, (_, index) => reader.schema(index + 1)));
-  return entries.filter((entry) => entry !== undefined);
+function registration(id: number, draft: SchemaDraft): Command {
+  return { type: "RegisterSchema", schema: { ...draft, id } };
 }
 
-const registration = (id: number, draft: SchemaDraft): Command => ({ type: "RegisterSchema", schema: { ...draft, id } });
-
-function unanswered(cause?: { findings: readonly { message: string }[] }): Unconfirmed {
+function unanswered(cause?: LaserDataError): Unconfirmed {
   const message = `A request for a schema id got no answer, and no such schema has shown. ${cause?.findings[0]?.message ?? ""}`;
   const remedy = "Run `pulumi up` again; if the schema has shown by then, take it over with LASERDATA_ADOPT=true.";
   return new Unconfirmed([finding("deployment/outcome-unknown", "", message.trim(), remedy)]);

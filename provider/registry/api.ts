@@ -20,8 +20,8 @@ type Query = Readonly<Record<string, string | number | bigint | undefined>>;
 
 const LIST_ATTEMPTS = 3;
 
-const grant = (path: string, action: string): string =>
-  `the LaserData grant ${path.startsWith("graphs") ? "graph" : "projection"}:${action}`;
+const READ = "the LaserData grant projection:read";
+const ADMIN = "the LaserData grant projection:admin";
 
 /** LaserData's routes, one request at a time. Names are scoped on the way out and local on the way in. */
 export class Api {
@@ -53,20 +53,28 @@ export class Api {
   async write(command: Command, signal: AbortSignal | undefined): Promise<void> {
     const { method, path, query, body } = this.requestFor(command);
     const operation_id = this.plane.dialect === "index" ? randomId() : undefined;
-    const right = grant(path, method === "DELETE" ? "delete" : "write");
-    const response = await this.call(path, { ...query, operation_id }, { method, body, signal, right, repeatable: true });
+    const response = await this.call(
+      path,
+      { ...query, operation_id },
+      { method, body, signal, right: ADMIN, repeatable: true },
+    );
     if (!succeeded(response) && !(method === "DELETE" && notFound(response))) throw refusal(command.type, response);
   }
 
   /** The id that the server answers. Not repeated: allocation has no operation id. */
   async allocate({ source, name, version }: SchemaDraft, signal: AbortSignal | undefined): Promise<number> {
     const body = { source: schemaSourceToJson(source), name, version, stream: this.plane.scope };
-    const response = await this.call("schemas", {}, { method: "POST", body, signal, right: grant("schemas", "write") });
+    const response = await this.call("schemas", {}, { method: "POST", body, signal, right: ADMIN });
     if (!succeeded(response)) throw refusal("allocate a schema id", response);
     const id = field(response.json, "SchemaRegistered") ?? response.json;
     if (typeof id === "number") return id;
     const message = badReply("allocate a schema id", response).findings[0]?.message ?? "";
-    throw failure("deployment/outcome-unknown", "", message, "Run `pulumi-laserdata status` to see what is registered.");
+    throw failure(
+      "deployment/outcome-unknown",
+      "",
+      message,
+      "Run `pulumi-laserdata status` to see what is registered.",
+    );
   }
 
   private requestFor(local: Command): { method: "POST" | "DELETE"; path: string; query?: Query; body?: unknown } {
@@ -114,7 +122,10 @@ export class Api {
     const pairs = Object.entries(query).flatMap(([key, value]) =>
       value === undefined ? [] : `${key}=${encodeURIComponent(String(value))}`,
     );
-    return this.iggy.request({ ...request, path: `${this.prefix}/${path}${pairs.length ? "?" : ""}${pairs.join("&")}` });
+    return this.iggy.request({
+      ...request,
+      path: `${this.prefix}/${path}${pairs.length ? "?" : ""}${pairs.join("&")}`,
+    });
   }
 
   /** A deployment that advertises no graphs need not serve their routes. */
@@ -123,7 +134,7 @@ export class Api {
   }
 
   private async one<T>(path: string, query: Query, parse: (json: unknown) => T): Promise<T | undefined> {
-    const response = await this.call(path, query, { method: "GET", right: grant(path, "read") });
+    const response = await this.call(path, query, { method: "GET", right: READ });
     if (notFound(response) || this.unserved(path, response)) return undefined;
     return parsed(`read ${this.prefix}/${path}`, response, parse);
   }
@@ -137,7 +148,7 @@ export class Api {
 
   private async pages<T>(path: string, query: Query, parse: (json: unknown) => T): Promise<Listing<T>> {
     const items: T[] = [];
-    const request = { method: "GET", right: `${grant(path, "read")} on all names` } as const;
+    const request = { method: "GET", right: `${READ} on all names` } as const;
     let whole = true;
     for (let page = 1, pages = 1, total = 0; page <= pages; page++) {
       // A server that does not page ignores these.

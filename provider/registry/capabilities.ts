@@ -7,7 +7,8 @@ import type { BackendInfo, DeploymentInfo, Settings } from "./types";
 const DEFAULT_PREFIX = "/agdx";
 const STREAM_TENANCY = 1n << 13n;
 
-const absent = <T extends z.ZodType>(type: T) => type.nullish().transform((value) => value ?? undefined);
+const absent = <T>(type: z.ZodType<T>): z.ZodType<T | undefined> =>
+  type.nullish().transform((value) => value ?? undefined);
 const integer = z.union([z.number(), z.bigint()]);
 
 const targetsBackend = z
@@ -29,16 +30,14 @@ const indexBackend = z
     observed_backend_generation: integer,
     readiness: z.object({ ready: z.boolean() }),
   })
-  .transform(
-    (backend): BackendInfo => ({
-      id: backend.resource_id,
-      ...backend.implementation,
-      label: backend.label,
-      ready: backend.readiness.ready,
-      mode: backend.mode,
-      generation: Number(backend.observed_backend_generation),
-    }),
-  );
+  .transform((backend): BackendInfo => ({
+    id: backend.resource_id,
+    ...backend.implementation,
+    label: backend.label,
+    ready: backend.readiness.ready,
+    mode: backend.mode,
+    generation: Number(backend.observed_backend_generation),
+  }));
 
 const capabilitiesJson = z.looseObject({
   managed: z.boolean(),
@@ -112,7 +111,12 @@ export async function readCapabilities(iggy: Iggy, settings: Settings): Promise<
   if (response.status === 404) return plainIggy(iggy, settings, response);
   if (response.status === 501 || field(response.json, "managed") === false) {
     const message = `The server has LaserData's routes, but ${path} says that no control plane is ready.`;
-    throw failure("deployment/not-managed", "", message, "Wait for the plane to start, or ask its operators to enable it.");
+    throw failure(
+      "deployment/not-managed",
+      "",
+      message,
+      "Wait for the plane to start, or ask its operators to enable it.",
+    );
   }
   const found = parsed(`read ${path}`, response, (json) => capabilitiesJson.parse(json));
   const index = ["destinations", "sessions", "filters"].some((key) => key in found);

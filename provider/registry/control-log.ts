@@ -1,9 +1,13 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { failure, type LaserDataError } from "../findings";
 import { ifForbidden, topicName, type Iggy, type Message } from "../iggy";
 import { controlCodec, Registry, type Envelope, type Outcome, type Source } from "../wire";
 import { batching, once } from "./sharing";
 
-const PAGE = 1000;
+// A record is a few hundred bytes or, with a schema in it, up to a megabyte. Each page is sized by the one before.
+const FIRST_PAGE = 200;
+const LARGEST_PAGE = 2000;
+const PAGE_BYTES = 2_000_000;
 
 /** Where the fold stands in one partition. */
 interface Cursor {
@@ -12,7 +16,8 @@ interface Cursor {
   last?: Pick<Message, "id" | "offset">;
   /** Read and not yet folded, oldest last. */
   unread: Message[];
-  more: boolean;
+  /** The next page, asked for while this one is folded. */
+  ahead?: ReturnType<Iggy["poll"]>;
 }
 
 /** What has been folded is no longer how the log begins. */
@@ -66,7 +71,7 @@ export class ControlLog {
       this.newestMicros = Math.max(this.newestMicros, message.timestampMicros);
       this.take(message, decode);
       cursor.last = { id: message.id, offset: message.offset };
-      if (cursor.unread.length === 0 && cursor.more) await this.fill(cursor);
+      if (cursor.unread.length === 0 && cursor.ahead) await this.fill(cursor);
     }
   }
 
@@ -80,7 +85,9 @@ export class ControlLog {
     this.createdAt = details?.createdAt;
     this.cursors.splice(partitions);
     for (let partition = 0; partition < partitions; partition++) {
-      const cursor = this.cursors[partition] ?? { partition, unread: [], more: true };
+      const cursor = this.cursors[partition] ?? { partition, unread: [] };
+      // What a failed fold had asked for is older than this call.
+      cursor.ahead = undefined;
       if (!(await this.fill(cursor))) break;
       this.cursors[partition] = cursor;
     }
@@ -90,7 +97,9 @@ export class ControlLog {
   /** Reads from the last folded record, not after it: finding another one there shows a purge or a new topic. */
   private async fill(cursor: Cursor): Promise<boolean> {
     const { partition, last } = cursor;
-    const page = await this.iggy.poll(this.control, { partition, from: { offset: last?.offset ?? 0 }, count: PAGE });
+    const poll = (offset: number, count: number): ReturnType<Iggy["poll"]> =>
+      this.iggy.poll(this.control, { partition, from: { offset }, count });
+    const page = await (cursor.ahead ?? poll(last?.offset ?? 0, FIRST_PAGE));
     const first = page?.messages[0];
     const agedOut = last && first && first.offset > last.offset;
     if (last && !agedOut && first?.id !== last.id) throw new Rewritten();
@@ -102,7 +111,14 @@ export class ControlLog {
     }
     if (page && first === undefined && page.currentOffset > 0) throw this.gap(partition, next, page.currentOffset + 1);
     cursor.unread = messages.reverse();
-    cursor.more = messages.length > 0 && next <= (page?.currentOffset ?? 0);
+    cursor.ahead = undefined;
+    if (messages.length > 0 && next <= (page?.currentOffset ?? 0)) {
+      const average = messages.reduce((sum, { payload }) => sum + payload.length, 0) / messages.length;
+      cursor.ahead = poll(next - 1, Math.min(LARGEST_PAGE, 1 + Math.ceil(PAGE_BYTES / average)));
+      cursor.ahead.catch(() => {});
+      // Lets the request leave before the fold takes the thread.
+      await nextTurn();
+    }
     return page !== undefined;
   }
 

@@ -42,7 +42,9 @@ export async function controlTopicRisks(iggy: Iggy, control: Source): Promise<Fi
   const name = `The control ${topicName(control)}`;
   const risks: Finding[] = [];
   // A server that reports no such option gives nothing to judge by.
-  const lacking = Object.entries(DURABLE_OPTIONS).filter(([key, value]) => (topic.options[key]?.value ?? value) !== value);
+  const lacking = Object.entries(DURABLE_OPTIONS).filter(
+    ([key, value]) => (topic.options[key]?.value ?? value) !== value,
+  );
   if (lacking.length > 0) {
     const options = lacking.map(([key, value]) => `${key}=${value}`).join(" and ");
     const message = `${name} lacks ${options}, so a crash can lose commands that were acknowledged.`;

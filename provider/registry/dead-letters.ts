@@ -30,12 +30,16 @@ export function deadLetters(iggy: Iggy, topic: Source): (command: Command, sentM
   });
   return async (command, sentMicros) => {
     try {
-      const recent = (await newest()).filter(({ timestampMicros }) => timestampMicros >= sentMicros - CLOCK_MARGIN_MICROS);
+      const recent = (await newest()).filter(
+        ({ timestampMicros }) => timestampMicros >= sentMicros - CLOCK_MARGIN_MICROS,
+      );
       const texts = recent.map(({ payload }) => new TextDecoder().decode(payload));
       const own = texts.findLast((text) => mentions(text, command));
       const letter = (own ?? texts.at(-1))?.slice(0, LONGEST_LETTER);
       if (letter === undefined) return [];
-      return [own ? `Its dead letter says: ${letter}` : `The newest dead letter, which may be another's, says: ${letter}`];
+      return [
+        own ? `Its dead letter says: ${letter}` : `The newest dead letter, which may be another's, says: ${letter}`,
+      ];
     } catch (error) {
       if (!(error instanceof LaserDataError)) throw error;
       return [`The dead letters could not be read: ${error.findings[0]?.message}`];

@@ -24,7 +24,7 @@ async function connect({ url, username, password, token, caFile }: Settings): Pr
   if (!url.startsWith("file:")) return createIggy({ url, username, password, token, caFile });
   const { localOptionsFromUrl, openLocal } = await import("../local/index.js");
   const local = await openLocal(localOptionsFromUrl(url));
-  const iggy = createIggy({ url: "http://local.invalid", fetch: async (request) => local.fetch(request) });
+  const iggy = createIggy({ url: "http://local.invalid", fetch: (request) => local.fetch(request) });
   return { ...iggy, close: () => iggy.close().then(() => local.close()) };
 }
 
@@ -51,7 +51,10 @@ export function openDeployment(settings: Settings): Deployment {
     binding: async (source, through) => (await route())[age].binding(source, through),
     bindings: async () => (await route())[age].bindings(),
   });
-  const patience = (wait?: Wait): Patience => ({ signal: wait?.signal, timeoutMs: wait?.timeoutMs ?? settings.timeoutMs });
+  const patience = (wait?: Wait): Patience => ({
+    signal: wait?.signal,
+    timeoutMs: wait?.timeoutMs ?? settings.timeoutMs,
+  });
 
   const describe = once(async (): Promise<DeploymentInfo> => {
     const { dialect, control, can, backends, findings, commands } = await plane();
@@ -59,20 +62,21 @@ export function openDeployment(settings: Settings): Deployment {
     return { dialect, control, can, backends, findings: [...cleartextWarning(settings), ...findings, ...risks] };
   });
 
-  const readCreatedAt = async (): Promise<number | undefined> =>
-    (await streams.fresh.stream((await plane()).control.stream).catch(ifForbidden(undefined)))?.createdAt;
+  async function readCreatedAt(): Promise<number | undefined> {
+    const stream = await streams.fresh.stream((await plane()).control.stream).catch(ifForbidden(undefined));
+    return stream?.createdAt;
+  }
   let createdAt = once(readCreatedAt);
   let written = false;
   /** On plain Iggy the first write makes the control stream. */
   async function writing<T>(write: (route: Route) => Promise<T>): Promise<T> {
+    const first = !written;
     try {
       const result = await write(await route());
-      if (!written) createdAt = once(readCreatedAt);
       written = true;
       return result;
-    } catch (error) {
-      if (!written) createdAt = once(readCreatedAt);
-      throw error;
+    } finally {
+      if (first) createdAt = once(readCreatedAt);
     }
   }
 

@@ -10,7 +10,7 @@ export type Effect =
   | { readonly status: "pending"; readonly shows?: string }
   | { readonly status: "rejected"; readonly reason: string };
 
-const APPLIED: Effect = { status: "applied" };
+export const APPLIED: Effect = { status: "applied" };
 export const PENDING: Effect = { status: "pending" };
 const LONGEST_VALUE = 200;
 
@@ -54,7 +54,9 @@ export async function effectOf(command: Command, through: readonly string[], rea
       const [first] = admitted(command.binding);
       const entry = first === undefined ? undefined : await reader.projection(first);
       if (entry === undefined) return { status: "pending", shows: `no projection ${JSON.stringify(first ?? "")}` };
-      const live = entry.bindings.find((item) => item.source.stream === source.stream && item.source.topic === source.topic);
+      const live = entry.bindings.find(
+        (item) => item.source.stream === source.stream && item.source.topic === source.topic,
+      );
       if (live === undefined) return PENDING;
       return sameBinding(live, command.binding) ? APPLIED : differing(command.binding, live);
     }
@@ -77,10 +79,19 @@ export async function effectOf(command: Command, through: readonly string[], rea
 
 /** Not `Unconfirmed`: the command changed nothing, and the id may be somebody else's, so state must not keep it. */
 export function rejection(command: Command, reason: string): LaserDataError {
-  return failure("command/rejected", "", `${label(command)} was rejected: ${reason}.`, "Put that right and run it again.");
+  return failure(
+    "command/rejected",
+    "",
+    `${label(command)} was rejected: ${reason}.`,
+    "Put that right and run it again.",
+  );
 }
 
-export function notApplied(command: Command, { timeoutMs, signal }: Patience, evidence: readonly string[]): Unconfirmed {
+export function notApplied(
+  command: Command,
+  { timeoutMs, signal }: Patience,
+  evidence: readonly string[],
+): Unconfirmed {
   const until = signal?.aborted ? "before the run was cancelled" : `within ${formatDuration(timeoutMs * 1000)}`;
   const message = [`${label(command)} was sent, and no read showed its effect ${until}.`, ...evidence].join(" ");
   const remedy = "Check that the control plane is running, or raise timeout; then run `pulumi up --refresh`.";

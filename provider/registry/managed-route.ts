@@ -1,4 +1,4 @@
-import { failure } from "../findings";
+import { failure, type LaserDataError } from "../findings";
 import { failedWith, randomId, topicName, type Iggy } from "../iggy";
 import type { Command } from "../wire";
 import { Allocator } from "./allocation";
@@ -9,6 +9,7 @@ import { appender } from "./control-topic";
 import { deadLetters } from "./dead-letters";
 import { effectOf, notApplied, rejection } from "./effects";
 import type { Patience, Route } from "./route";
+import { Unconfirmed } from "./unconfirmed";
 import { evidenceOf, type Waiting } from "./waiting";
 
 /** LaserData: commands go to the control topic or through the API, and the API shows their effects. */
@@ -31,16 +32,18 @@ export function managedRoute(iggy: Iggy, apiPrefix: string, plane: Plane, waitin
     throw notApplied(command, patience, [...evidenceOf(verdict), ...(letters ?? [])]);
   }
 
-  /** Also returns when the outcome is unknown, for a read may yet show the effect. */
-  async function send(command: Command, { signal }: Patience): Promise<void> {
+  /** An unknown outcome is returned, not thrown, for a read may yet show the effect. */
+  async function send(command: Command, { signal }: Patience): Promise<LaserDataError | undefined> {
     try {
       await (plane.commands === "api" ? api.write(command, signal) : append(command, randomId(), signal));
+      return undefined;
     } catch (error) {
       if (plane.commands === "topic" && failedWith(error, "deployment/not-found")) {
         const message = `The control ${topicName(plane.control)} does not exist, and LaserData makes its own.`;
         throw failure("deployment/not-found", "", message, "Remove controlStream and controlTopic, or correct them.");
       }
-      if (!failedWith(error, "deployment/outcome-unknown")) throw error;
+      if (failedWith(error, "deployment/outcome-unknown")) return error;
+      throw error;
     }
   }
 
@@ -48,8 +51,19 @@ export function managedRoute(iggy: Iggy, apiPrefix: string, plane: Plane, waitin
   return {
     ...readers,
     async apply(command, through, patience) {
-      await send(command, patience);
-      await confirm(command, patience, through);
+      const doubt = await send(command, patience);
+      await confirm(command, patience, through).catch((error: unknown) => {
+        throw doubt && error instanceof Unconfirmed ? new Unconfirmed([...error.findings, ...doubt.findings]) : error;
+      });
+      if (command.type === "DropSchema") allocator.release(command.id);
+      // A hidden binding reads the same before and after its removal, so only the reply could have told.
+      if (
+        doubt &&
+        command.type === "RemoveBinding" &&
+        (await readers.fresh.binding(command.source, through)) === "hidden"
+      ) {
+        throw new Unconfirmed(doubt.findings);
+      }
     },
     allocate: (draft, patience) => allocator.allocate(draft, patience),
   };

@@ -3,7 +3,7 @@ import { failedWith, randomId, type Iggy } from "../iggy";
 import { MAX_SCHEMA_ID, type Command, type Registry, type Source } from "../wire";
 import { ControlLog } from "./control-log";
 import { appender, createControlTopic } from "./control-topic";
-import { effectOf, notApplied, PENDING, rejection, type Effect } from "./effects";
+import { APPLIED, effectOf, notApplied, PENDING, rejection, type Effect } from "./effects";
 import type { Declarations, Patience, Route } from "./route";
 import { batching } from "./sharing";
 import { Unconfirmed } from "./unconfirmed";
@@ -34,7 +34,12 @@ export function plainRoute(iggy: Iggy, control: Source, waiting: Waiting): Route
   const reserved = new Set<number>();
 
   /** Returns when the fold has passed message `id`, whose outcome is then certain. */
-  async function deliver(command: Command, id: bigint, through: readonly string[], patience: Patience): Promise<Effect> {
+  async function deliver(
+    command: Command,
+    id: bigint,
+    through: readonly string[],
+    patience: Patience,
+  ): Promise<Effect> {
     await log.loaded();
     if (!log.exists) await create();
     log.watched.set(id, undefined);
@@ -44,7 +49,7 @@ export function plainRoute(iggy: Iggy, control: Source, waiting: Waiting): Route
       });
       const verdict = await waiting.until(async () => {
         if (log.watched.get(id) === undefined) await log.catchUp();
-        return log.watched.get(id) ? { status: "applied" } : PENDING;
+        return log.watched.get(id) ? APPLIED : PENDING;
       }, patience);
       const outcome = log.watched.get(id);
       if (outcome === undefined) throw notApplied(command, patience, evidenceOf(verdict));

@@ -5,12 +5,14 @@ import { parseDuration } from "../wire/quantities";
 import type { Settings } from "./types";
 
 const ROUTES = ["auto", "topic", "managed"] as const;
-const text = (description: string) => z.string().optional().describe(description);
-const oneRun = (description: string) => z.boolean().default(false).describe(description);
+const text = (description: string): z.ZodOptional<z.ZodString> => z.string().optional().describe(description);
+const oneRun = (description: string): z.ZodDefault<z.ZodBoolean> => z.boolean().default(false).describe(description);
 
 /** The one definition of the settings: schema.json, the CLI's flags and the reference are made from it. */
 export const settingDefinitions = z.strictObject({
-  url: text("`https://host:port`, `http://host:port`, or `file://<folder>` for a local deployment inside this process."),
+  url: text(
+    "`https://host:port`, `http://host:port`, or `file://<folder>` for a local deployment inside this process.",
+  ),
   username: text("The user to log in as."),
   password: z.string().optional().meta({ description: "The user's password.", secret: true }),
   token: z.string().optional().meta({ description: "A personal access token, used instead of a login.", secret: true }),
@@ -25,7 +27,9 @@ export const settingDefinitions = z.strictObject({
   apiPrefix: z.string().default("/agdx").describe("The path of LaserData's routes on the server."),
   timeout: z.string().default("60s").describe("How long to wait for a change to show."),
   adopt: oneRun("Sets `adopt` on every resource. Meant for one run, after a crash or an import."),
-  acceptDeployment: oneRun("Takes this deployment as the stack's own although state was written against another. Meant for one run."),
+  acceptDeployment: oneRun(
+    "Takes this deployment as the stack's own although state was written against another. Meant for one run.",
+  ),
   retain: text("Comma-separated ids whose delete only drops them from state. Meant for one run."),
 });
 

@@ -26,21 +26,34 @@ class Listed<T extends StreamDetails> {
   }
 
   forget(name: string): void {
-    this.byName.set(name, once(() => this.readOne(name)));
+    this.byName.set(
+      name,
+      once(() => this.readOne(name)),
+    );
   }
 }
 
 /** Streams and topics, read the two ways of a `Deployment`. */
-export function streamReaders(iggy: () => Promise<Iggy>): { shared: Streams; fresh: Streams } & Pick<Deployment, "touched"> {
+export function streamReaders(
+  iggy: () => Promise<Iggy>,
+): { shared: Streams; fresh: Streams } & Pick<Deployment, "touched"> {
   const reads = new FreshReads();
   const fresh: Streams = {
     stream: (name) => reads.get(`stream ${name}`, async () => (await iggy()).stream(name)),
     topic: (source) => reads.get(`topic ${sourceKey(source)}`, async () => (await iggy()).topic(source)),
   };
-  const streams = new Listed(async () => (await iggy()).streams(), (name) => fresh.stream(name));
+  const streams = new Listed(
+    async () => (await iggy()).streams(),
+    (name) => fresh.stream(name),
+  );
   const topics = new Map<string, Listed<TopicDetails>>();
   const topicsOf = (stream: string): Listed<TopicDetails> => {
-    const listed = topics.get(stream) ?? new Listed(async () => (await iggy()).topics(stream), (topic) => fresh.topic({ stream, topic }));
+    const listed =
+      topics.get(stream) ??
+      new Listed(
+        async () => (await iggy()).topics(stream),
+        (topic) => fresh.topic({ stream, topic }),
+      );
     topics.set(stream, listed);
     return listed;
   };

@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { setTimeout as sleep, setImmediate as nextTurn } from "node:timers/promises";
 import { LaserDataError } from "../findings";
 import { failedWith } from "../iggy";
@@ -10,6 +11,9 @@ const LONGEST_PAUSE_MS = 1_000;
 const PAUSE_SHARE = 1 / 6;
 /** After this long a command is read for itself, in case the one before it will never show. */
 const OWN_READ_AFTER_MS = 500;
+const SHORTEST_OWN_PAUSE_MS = 50;
+const LONGEST_OWN_PAUSE_MS = 5_000;
+const LAST_READ_MS = 2_000;
 const CHUNK_GROWTH = 8;
 
 /** `pending` when time ran out, the run was cancelled, or reads failed for good; `error` is the last read's. */
@@ -43,13 +47,18 @@ export class Waiting {
   private alarm = new AbortController();
   private running = false;
 
-  until(read: () => Promise<Effect>, { signal, timeoutMs }: Patience): Promise<Verdict> {
+  /** `unordered`: what is waited for may not be in the log at all, so it must hold nothing up. */
+  until(read: () => Promise<Effect>, { signal, timeoutMs }: Patience, order?: "unordered"): Promise<Verdict> {
+    if (signal) setMaxListeners(0, signal);
     if (signal?.aborted) return Promise.resolve({ effect: PENDING });
     return new Promise((resolve, reject) => {
       const since = performance.now();
       const giveUp = (): void => waiter.settle();
       // One last read, so that a command that was held up behind another is not given up unread.
-      const timer = setTimeout(() => void this.check(waiter).then(giveUp), timeoutMs);
+      let timer = setTimeout(() => {
+        timer = setTimeout(giveUp, LAST_READ_MS);
+        void this.check(waiter).then(giveUp);
+      }, timeoutMs);
       const settle = (crash?: unknown): void => {
         clearTimeout(timer);
         signal?.removeEventListener("abort", giveUp);
@@ -58,8 +67,9 @@ export class Waiting {
         if (crash instanceof Error) reject(crash);
         else resolve(waiter.verdict);
       };
-      const ownReadAt = since + OWN_READ_AFTER_MS;
-      const waiter: Waiter = { read, since, settle, verdict: { effect: PENDING }, ownReadAt, overtaken: false };
+      const overtaken = order === "unordered";
+      const ownReadAt = overtaken ? since : since + OWN_READ_AFTER_MS;
+      const waiter: Waiter = { read, since, settle, verdict: { effect: PENDING }, ownReadAt, overtaken };
       signal?.addEventListener("abort", giveUp);
       if (!this.head()) this.alarm.abort();
       this.waiters.add(waiter);
@@ -104,7 +114,9 @@ export class Waiting {
     }
     const now = performance.now();
     const due = all.filter((waiter) => waiter.ownReadAt <= now && this.waiters.has(waiter));
-    for (const waiter of due) waiter.ownReadAt = now + Math.max(OWN_READ_AFTER_MS, (now - waiter.since) / 2);
+    for (const waiter of due)
+      waiter.ownReadAt =
+        now + Math.min(Math.max(SHORTEST_OWN_PAUSE_MS, (now - waiter.since) / 2), LONGEST_OWN_PAUSE_MS);
     await checkAll(due.filter((waiter) => !missed.has(waiter)));
 
     const newestShown = all.findLast(({ verdict }) => verdict.effect.status === "applied")?.since ?? 0;

@@ -32,7 +32,10 @@ export interface Faults {
   /** Runs first, and may wait. What it returns overrides the seeded choice. */
   onRequest?: (request: ProxiedRequest) => Fault | undefined | void | Promise<Fault | undefined | void>;
   /** Runs after the server has answered and before the client hears of it. What it returns replaces the answer. */
-  onResponse?: (request: ProxiedRequest, answer: Answer) => Answer | undefined | void | Promise<Answer | undefined | void>;
+  onResponse?: (
+    request: ProxiedRequest,
+    answer: Answer,
+  ) => Answer | undefined | void | Promise<Answer | undefined | void>;
 }
 
 export interface FaultyProxy {
@@ -75,7 +78,10 @@ export async function startFaultyProxy(target: string, options: Faults & { seed?
   const forward = ({ method, path, headers, body }: ProxiedRequest): Promise<Answer> =>
     new Promise((resolve, reject) => {
       request(target, { method, path, headers, agent }, (answer) => {
-        buffer(answer).then((body) => resolve({ status: answer.statusCode ?? 502, headers: answer.headers, body }), reject);
+        buffer(answer).then(
+          (body) => resolve({ status: answer.statusCode ?? 502, headers: answer.headers, body }),
+          reject,
+        );
       })
         .on("error", reject)
         .end(body);

@@ -18,7 +18,9 @@ export const deploymentCodes = {
   "deployment/too-large": error("A request is over Iggy's limit of 2,000,000 bytes."),
   "deployment/cancelled": error("The run was cancelled."),
   "deployment/not-managed": error("The server has LaserData's routes, but no control plane is ready behind them."),
-  "deployment/no-control-plane": error("The capabilities were not found, and the server cannot be taken for plain Iggy."),
+  "deployment/no-control-plane": error(
+    "The capabilities were not found, and the server cannot be taken for plain Iggy.",
+  ),
   "deployment/route-refused": error("The deployment cannot take this command by the chosen route."),
   "deployment/scope-required": error("The deployment scopes every name to a stream, and no scope is set."),
   "deployment/scope-ignored": warning("A scope is set, and the deployment does not scope names."),
