@@ -1,0 +1,50 @@
+TOOLS_BIN ?= $(CURDIR)/.tools/bin
+YAML_HOST := github.com/pulumi/pulumi-yaml/cmd/pulumi-language-yaml@v1.25.0
+PULUMI_SDK := github.com/pulumi/pulumi/sdk/v3
+JEST_FLAGS ?=
+
+.PHONY: build install tools engine generate lint test test-unit demo
+
+build: install
+	npx tsc
+	@find dist -name main.js -exec chmod +x {} +
+
+# A linked node_modules belongs to another checkout, and `npm ci` would empty it.
+install:
+	@[ -L node_modules ] || [ node_modules/.package-lock.json -nt package-lock.json ] \
+		|| npm ci --ignore-scripts --no-audit --no-fund
+
+# The Pulumi CLI, its YAML host and its launcher of dynamic providers, at the versions that tools/ pins.
+tools: $(TOOLS_BIN)/pulumi $(TOOLS_BIN)/pulumi-language-yaml $(TOOLS_BIN)/pulumi-resource-pulumi-nodejs
+
+$(TOOLS_BIN)/pulumi:
+	@echo "Building the Pulumi CLI from its Go modules. The first time takes several minutes."
+	cd tools && go build -o $@ \
+		-ldflags "-s -w -X $(PULUMI_SDK)/go/common/version.Version=$$(go list -m -f '{{.Version}}' $(PULUMI_SDK))" \
+		github.com/pulumi/pulumi/pkg/v3/cmd/pulumi
+
+$(TOOLS_BIN)/pulumi-language-yaml:
+	GOBIN=$(TOOLS_BIN) go install -ldflags "-s -w" $(YAML_HOST)
+
+$(TOOLS_BIN)/pulumi-resource-pulumi-nodejs: | $(TOOLS_BIN)/pulumi
+	cd tools && install -m 755 "$$(go list -m -f '{{.Dir}}' $(PULUMI_SDK))/nodejs/dist/$(@F)" $@
+
+# Uses a suitable Pulumi that is already here, else builds one, else says what to install.
+engine: install
+	@node tools/engine.js 2>/dev/null || { command -v go >/dev/null && $(MAKE) tools; node tools/engine.js; }
+
+generate:: build
+	node tools/generate-types.js
+
+lint: build
+	npx eslint .
+	npx prettier --check .
+
+test: build engine
+	npx jest $(JEST_FLAGS)
+
+test-unit: install
+	npx jest --selectProjects unit $(JEST_FLAGS)
+
+demo: build engine
+	@node tools/demo.js
