@@ -1,0 +1,13 @@
+import type { dynamic } from "@pulumi/pulumi";
+import type { Kind } from "../resources/definitions";
+
+/**
+ * The provider object that Pulumi serialises into every resource's state, twice, and runs from there for a refresh or
+ * a delete years later. So it only hands over to the installed release, and its text is a string that no compiler,
+ * bundler or coverage tool rewrites.
+ */
+export function shimFor(kind: Kind): dynamic.ResourceProvider {
+  // eslint-disable-next-line @typescript-eslint/no-implied-eval
+  const configure = new Function("r", `require("pulumi-laserdata/runtime").attach(this,"${kind}",r)`);
+  return { configure } as dynamic.ResourceProvider;
+}

@@ -1,0 +1,22 @@
+import { classesFor } from "./resources/classes";
+import { dynamicAdapter } from "./resources/dynamic";
+import { lookupsFor } from "./resources/lookups";
+import type * as types from "./resources/types";
+
+const classes = classesFor(dynamicAdapter);
+
+export const { Schema, Projection, ProjectionBinding, Backend, Stream, Topic } = classes;
+export type Schema = types.Schema;
+export type Projection = types.Projection;
+export type ProjectionBinding = types.ProjectionBinding;
+export type Backend = types.Backend;
+export type Stream = types.Stream;
+export type Topic = types.Topic;
+
+export const { getSchema, getSchemaOutput, getProjection, getProjectionOutput, getBackends, getBackendsOutput } =
+  lookupsFor(dynamicAdapter);
+
+export { LaserDataError } from "../provider/findings";
+export type { Finding } from "../provider/findings";
+export type { ProjectionBindingBuilder } from "./resources/binding-builder";
+export * from "./resources/types";

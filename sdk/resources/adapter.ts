@@ -1,0 +1,18 @@
+import type * as pulumi from "@pulumi/pulumi";
+import type { Kind } from "../../provider/resources/definitions";
+import type { Lookup, Props } from "../../provider/resources/types";
+
+export type ResourceBase = new (
+  name: string,
+  props: pulumi.Inputs,
+  opts?: pulumi.CustomResourceOptions,
+) => pulumi.CustomResource;
+
+/** All that differs between dynamic resources and the native plugin, as a program sees them. */
+export interface Adapter {
+  /** The class that registers a kind with the engine. `props` has no shorthand left, and a key for every output. */
+  base(kind: Kind): ResourceBase;
+  lookup(name: Lookup, args: Props, opts?: pulumi.InvokeOptions): Promise<Props>;
+  /** Unknown in a preview until the arguments are known and the resources that they come from exist. */
+  lookupOutput(name: Lookup, args: pulumi.Inputs, opts?: pulumi.InvokeOutputOptions): pulumi.Output<Props>;
+}

@@ -1,0 +1,66 @@
+import * as pulumi from "@pulumi/pulumi";
+import { ownConfig, SECRETS } from "../../provider/dynamic/properties";
+import { shimFor } from "../../provider/dynamic/shim";
+import { LaserDataError } from "../../provider/findings";
+import type { Kind } from "../../provider/resources/definitions";
+import type { Lookup, Props } from "../../provider/resources/types";
+import type { Adapter, ResourceBase } from "./adapter";
+import { ProgramError } from "./program-error";
+
+const SCHEMA_SOURCES = ["avro", "jsonSchema", "file", "protobuf"];
+
+async function secretKeys(props: pulumi.Inputs): Promise<string[]> {
+  const keys = Object.keys(props).filter((key) => typeof props[key] === "object");
+  const secret = await Promise.all(keys.map((key) => pulumi.isSecret(pulumi.output(props[key]))));
+  return keys.filter((_, index) => secret[index]).sort();
+}
+
+/** The inputs that make up for the engine hiding secrecy from a dynamic provider. Without secrets there are none. */
+function secrecy(kind: Kind, props: pulumi.Inputs): pulumi.Inputs {
+  const secrets = secretKeys(props);
+  const listed = { [SECRETS]: secrets.then((keys) => (keys.length > 0 ? keys : undefined)) };
+  if (kind !== "Schema") return listed;
+  // The engine encrypts what check adds only if the program sent a secret under the same key.
+  const hidden = secrets.then((keys) => SCHEMA_SOURCES.some((key) => keys.includes(key)));
+  return { ...listed, definition: hidden.then((hide) => (hide ? pulumi.secret("") : undefined)) };
+}
+
+function base(kind: Kind): ResourceBase {
+  // Pulumi serialises each provider object once, so all resources of a kind share one.
+  const shim = shimFor(kind);
+  return class extends pulumi.dynamic.Resource {
+    constructor(name: string, props: pulumi.Inputs, opts?: pulumi.CustomResourceOptions) {
+      super(shim, name, { ...props, ...secrecy(kind, props) }, opts, "laserdata", kind);
+    }
+  };
+}
+
+/** Dynamic providers have no functions, so a lookup runs in the program's own process. */
+async function lookup(name: Lookup, args: Props): Promise<Props> {
+  const config = ownConfig(pulumi.runtime.allConfig());
+  const { createLifecycle } = await import("../../provider/resources/index.js");
+  const lifecycle = createLifecycle({ config });
+  try {
+    return await lifecycle.lookup(name, args);
+  } catch (error) {
+    throw error instanceof LaserDataError ? new ProgramError(error.findings, error.subject) : error;
+  } finally {
+    await lifecycle.close();
+  }
+}
+
+/** Every copy of Pulumi's SDK reads another copy's outputs through this method, though its types leave it out. */
+interface Traced {
+  allResources(): Promise<Set<pulumi.Resource>>;
+}
+
+function lookupOutput(name: Lookup, args: pulumi.Inputs, opts?: pulumi.InvokeOutputOptions): pulumi.Output<Props> {
+  const given = pulumi.output(args);
+  // A name is known in a preview before its object exists. An id is not.
+  const ids = pulumi
+    .all([(given as unknown as Traced).allResources().then((all) => [...all]), pulumi.output(opts?.dependsOn ?? [])])
+    .apply((resources) => resources.flat().map((one) => (pulumi.CustomResource.isInstance(one) ? one.id : one.urn)));
+  return pulumi.all([given, ids.apply((each) => pulumi.all(each))]).apply(([known]) => lookup(name, known));
+}
+
+export const dynamicAdapter: Adapter = { base, lookup, lookupOutput };

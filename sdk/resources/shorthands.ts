@@ -1,0 +1,108 @@
+import * as pulumi from "@pulumi/pulumi";
+import { stringify } from "lossless-json";
+import type { Kind } from "../../provider/resources/definitions";
+import { mistake } from "./program-error";
+import type { Backend, Projection, Schema, Stream, Topic } from "./types";
+
+/** Another way to write an input, in TypeScript only. */
+interface Shorthand {
+  /** For the generated argument types: what is accepted besides the plain form, and a sentence that says so. */
+  readonly type: string;
+  readonly doc: string;
+  /** Gives the plain form. Whatever is not the shorthand stays as it is, for check to judge. */
+  expand(value: unknown, path: string): unknown;
+}
+
+interface Resources {
+  Schema: Schema;
+  Projection: Projection;
+  Backend: Backend;
+  Stream: Stream;
+  Topic: Topic;
+}
+
+/** Holds a resource's kind on its prototype, whichever adapter or copy of this package made it. */
+export const KIND = Symbol.for("pulumi-laserdata.kind");
+
+function resource<K extends keyof Resources>(kind: K, standsFor: (resource: Resources[K]) => unknown): Shorthand {
+  return {
+    type: kind,
+    doc: `A \`${kind}\` can stand here, and that makes the dependency.`,
+    expand(value, path) {
+      if (!pulumi.Resource.isInstance(value)) return value;
+      const given = (value as { [KIND]?: Kind })[KIND];
+      if (given === kind) return standsFor(value as Resources[K]);
+      // The engine would pass the other resource's id, which can look like a valid name.
+      throw mistake(
+        "input/invalid",
+        path,
+        `This is a ${given ?? "foreign resource"}, not a ${kind}.`,
+        `Give a ${kind}.`,
+      );
+    },
+  };
+}
+
+const json = (type: string): Shorthand => ({
+  type,
+  doc: "An object is written out as JSON.",
+  expand: (value) =>
+    typeof value === "string" || value === undefined || value === null
+      ? value
+      : pulumi.output(value).apply((whole) => stringify(whole)),
+});
+
+const schema = resource("Schema", ({ definition }) => definition);
+const projection = resource("Projection", ({ projectionId }) => projectionId);
+const stream = resource("Stream", ({ name }) => name);
+
+/** By kind and input path; `[]` is each item of a list. */
+export const shorthands: Readonly<Record<Kind, Readonly<Record<string, Shorthand>>>> = {
+  Schema: { avro: json("object"), jsonSchema: json("object | boolean"), "compatibleWith[]": schema },
+  Projection: {
+    "fields[]": {
+      type: "string",
+      doc: "A name alone reads `/<name>`.",
+      expand: (value) => (typeof value === "string" ? { name: value } : value),
+    },
+    "schemas[]": schema,
+  },
+  ProjectionBinding: {
+    source: resource("Topic", (topic) => ({ stream: topic.stream, topic: topic.name })),
+    "source.stream": stream,
+    "source.topic": resource("Topic", ({ name }) => name),
+    "allowedProjections[]": projection,
+    defaultProjection: projection,
+    "targets[].backend": resource("Backend", ({ backendId }) => backendId),
+  },
+  Backend: {},
+  Stream: {},
+  Topic: {
+    stream,
+    maxSize: {
+      type: "number",
+      doc: "A number is a count of bytes.",
+      expand: (value) => (typeof value === "number" ? `${value} B` : value),
+    },
+  },
+};
+
+export function isPending(value: unknown): boolean {
+  return pulumi.Output.isInstance(value) || value instanceof Promise;
+}
+
+/** Waits only for the outputs on the way to a shorthand, so that one unknown or secret value does not spread. */
+function expandAt(table: Readonly<Record<string, Shorthand>>, path: string, value: unknown): unknown {
+  if (!Object.keys(table).some((known) => known.startsWith(path))) return value;
+  if (isPending(value)) return pulumi.output(value as Promise<object>).apply((known) => expandAt(table, path, known));
+  const plain = Object.hasOwn(table, path) ? table[path]?.expand(value, path.replaceAll("[]", "")) : value;
+  if (plain !== value || typeof value !== "object" || value === null || pulumi.Resource.isInstance(value)) return plain;
+  if (Array.isArray(value)) return value.map((item) => expandAt(table, `${path}[]`, item));
+  const inner = (key: string): string => (path ? `${path}.${key}` : key);
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, expandAt(table, inner(key), item)]));
+}
+
+/** The arguments as every language writes them. Keys that are not inputs stay, so that check can name them. */
+export function expandShorthands(kind: Kind, args: object): pulumi.Inputs {
+  return expandAt(shorthands[kind], "", { ...args }) as pulumi.Inputs;
+}
