@@ -1,0 +1,210 @@
+import * as fs from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { LocalWorkspace, Stack } from "@pulumi/pulumi/automation";
+import type * as sdk from "../../sdk";
+import {
+  copyExample,
+  engineEnvironment,
+  forgetAmbientSettings,
+  linkPackages,
+  ROOT,
+  runEntry,
+} from "../../tools/project";
+import { operationsOnly, runEngine, type Env, type Exit, type Launch } from "./engine-cli";
+import { nameOf, outcomeOf, succeeded, type Outcome } from "./outcome";
+import { withProgramErrors } from "./program-errors";
+
+export type Sdk = typeof sdk;
+/** Gets the entry point of the adapter under test. What it returns becomes the stack's outputs. */
+export type Program = (laserdata: Sdk) => unknown;
+export type Config = Readonly<Record<string, string | number | boolean | undefined>>;
+
+const ADAPTERS = {
+  dynamic: { entry: "index", project: {} },
+  plugin: { entry: "plugin", project: { plugins: { providers: [{ name: "laserdata", path: "node_modules/.bin" }] } } },
+};
+
+export type AdapterName = keyof typeof ADAPTERS;
+
+/** For `describe.each`. */
+export const adapters = (Object.keys(ADAPTERS) as AdapterName[]).filter((name) =>
+  fs.existsSync(join(ROOT, "sdk", `${ADAPTERS[name].entry}.ts`)),
+);
+
+export interface StackOptions {
+  readonly adapter?: AdapterName;
+  /** Its settings become the stack's configuration. */
+  readonly deployment?: { readonly config: Config };
+  /** A key with no namespace is a `laserdata:` setting. `undefined` takes one out. */
+  readonly config?: Config;
+  readonly env?: Env;
+  /** Written into the project, where a schema's `file` is looked for. */
+  readonly files?: Readonly<Record<string, string | Uint8Array>>;
+  /** A folder of examples/ to copy in. Its own entry is then the program of an `up` or preview that gives none. */
+  readonly example?: string;
+}
+
+export interface RunOptions extends Launch {
+  /** More flags for the CLI, such as `["--refresh"]` or `["--replace", stack.urn("orders")]`. */
+  readonly args?: readonly string[];
+  /** For this operation alone. */
+  readonly adapter?: AdapterName;
+}
+
+export interface StoredResource {
+  readonly urn: string;
+  readonly type: string;
+  readonly id?: string;
+  readonly inputs: Record<string, any>;
+  readonly outputs: Record<string, any>;
+  readonly dependencies?: string[];
+  readonly initErrors?: string[];
+  /** Replaced, and waiting to be deleted. */
+  readonly delete?: boolean;
+}
+
+const STACK = "test";
+const folders: string[] = [];
+
+forgetAmbientSettings();
+afterAll(() => folders.forEach((folder) => fs.rmSync(folder, { recursive: true, force: true })));
+
+/**
+ * A stack in a project and a file backend of its own, driven through the real engine. Operations report a failure
+ * rather than throw it. Programs run in the test's process, on the sources; providers run on dist/.
+ */
+export class TestStack {
+  readonly folder = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "laserdata-test-")));
+  readonly project: string;
+  private operations = 0;
+
+  constructor(private readonly options: StackOptions) {
+    folders.push(this.folder);
+    this.project = options.example ?? "project";
+    if (options.example) copyExample(options.example, this.folder);
+    linkPackages(this.folder);
+    this.write({ [`Pulumi.${STACK}.yaml`]: "{}", ...options.files });
+    this.useAdapter(options.adapter ?? "dynamic");
+    this.configure({ ...options.deployment?.config, ...options.config });
+  }
+
+  write(files: Readonly<Record<string, string | Uint8Array>>): void {
+    for (const [name, content] of Object.entries(files)) {
+      fs.mkdirSync(dirname(join(this.folder, name)), { recursive: true });
+      fs.writeFileSync(join(this.folder, name), content);
+    }
+  }
+
+  configure(config: Config): void {
+    const { parse, stringify } = require("yaml");
+    const file = `Pulumi.${STACK}.yaml`;
+    const settings = parse(fs.readFileSync(join(this.folder, file), "utf8"));
+    const given = Object.entries(config).map(([key, value]) => [qualified(key), value?.toString()]);
+    this.write({ [file]: stringify({ ...settings, config: { ...settings.config, ...Object.fromEntries(given) } }) });
+  }
+
+  async configureSecret(key: string, value: string): Promise<void> {
+    succeeded(await this.cli(["config", "set", "--secret", qualified(key), "--", value]));
+  }
+
+  up(program?: Program, options: RunOptions = {}): Promise<Outcome> {
+    return this.operate(options, (stack) => stack.up({ program: this.inline(program, options) }));
+  }
+
+  preview(program?: Program, options: RunOptions = {}): Promise<Outcome> {
+    return this.operate(options, (stack) => stack.preview({ program: this.inline(program, options) }));
+  }
+
+  /** `pulumi preview --json --show-sames`: the JSON text is the outcome's `stdout`. */
+  previewJson(program?: Program, options: RunOptions = {}): Promise<Outcome> {
+    return this.preview(program, { ...options, args: ["--json", "--show-sames", ...(options.args ?? [])] });
+  }
+
+  refresh(options: RunOptions = {}): Promise<Outcome> {
+    return this.logged(["refresh", "--yes", "--skip-preview"], options);
+  }
+
+  destroy(options: RunOptions = {}): Promise<Outcome> {
+    return this.logged(["destroy", "--yes", "--skip-preview"], options);
+  }
+
+  /** Any other command, such as `import`, `cancel` or `stack export --show-secrets`. */
+  cli(args: readonly string[], options: Launch = {}): Promise<Exit> {
+    const env = {
+      ...engineEnvironment(this.folder),
+      PULUMI_STACK: STACK,
+      PULUMI_DEBUG_COMMANDS: "true",
+      TMPDIR: this.folder,
+      ...this.options.env,
+      ...options.env,
+    };
+    return runEngine(args, this.folder, { ...options, env });
+  }
+
+  /** The state as it is stored, secrets encrypted. */
+  stateText(): string {
+    return fs.readFileSync(join(this.folder, ".pulumi", "stacks", this.project, `${STACK}.json`), "utf8");
+  }
+
+  /** The program's resources in state. */
+  resources(): StoredResource[] {
+    const all: StoredResource[] = JSON.parse(this.stateText()).checkpoint.latest?.resources ?? [];
+    return all.filter(({ type }) => !type.startsWith("pulumi:"));
+  }
+
+  resource(name: string): StoredResource {
+    const found = this.resources().find((resource) => nameOf(resource.urn) === name && !resource.delete);
+    if (!found) throw new Error(`There is no resource "${name}" in state.`);
+    return found;
+  }
+
+  urn(name: string): string {
+    return this.resource(name).urn;
+  }
+
+  /** `runtime: yaml` because some commands load the language host even for an inline program, and Node's is not built. */
+  private useAdapter(adapter: AdapterName): void {
+    this.write({
+      "Pulumi.yaml": JSON.stringify({ name: this.project, runtime: "yaml", ...ADAPTERS[adapter].project }),
+    });
+  }
+
+  private inline(program: Program | undefined, options: RunOptions): () => Promise<any> {
+    const adapter = options.adapter ?? this.options.adapter ?? "dynamic";
+    if (adapter === "plugin") this.useAdapter(adapter);
+    const laserdata: Sdk = require(join(ROOT, "sdk", ADAPTERS[adapter].entry));
+    const requirePackage = (name: string) =>
+      name === "pulumi-laserdata" ? laserdata : require(name.replace(/^pulumi-laserdata\//, `${ROOT}/sdk/`));
+    return async () => (program ? program(laserdata) : runEntry(join(this.folder, "index"), requirePackage));
+  }
+
+  private async logged(args: readonly string[], options: RunOptions): Promise<Outcome> {
+    const eventLog = join(this.folder, `events-${++this.operations}.jsonl`);
+    return outcomeOf(await this.cli([...args, ...(options.args ?? []), "--event-log", eventLog], options), eventLog);
+  }
+
+  private async operate(options: RunOptions, operation: (stack: Stack) => Promise<unknown>): Promise<Outcome> {
+    let outcome: Outcome | undefined;
+    const pulumiCommand = operationsOnly(async (args) => {
+      outcome = await this.logged(args, options);
+      // The API stops its language server, and skips its search for leaked promises, when the command throws.
+      throw new Error("finished");
+    });
+    const workspace = await LocalWorkspace.create({ workDir: this.folder, pulumiCommand });
+    await withProgramErrors(async () => operation(await Stack.select(STACK, workspace))).catch((error) => {
+      if (!outcome) throw error;
+    });
+    return outcome!;
+  }
+}
+
+function qualified(key: string): string {
+  return key.includes(":") ? key : `laserdata:${key}`;
+}
+
+export async function openStack(options: StackOptions = {}): Promise<TestStack> {
+  const stack = new TestStack(options);
+  succeeded(await stack.cli(["stack", "init", STACK]));
+  return stack;
+}
