@@ -1,0 +1,141 @@
+import { Hono, type Context } from "hono";
+import { z } from "zod";
+import { admitted, DEFAULT_PAGE_SIZE, GRAPH, MAX_PAGE_SIZE } from "../wire";
+import { bindingFromJson, projectionEntryToJson, projectionFromJson } from "../wire";
+import { schemaEntryToJson, schemaSourceFromJson } from "../wire";
+import type { Command, ProjectionEntry, Registry } from "../wire";
+import { inDialect } from "./backends";
+import { capabilities } from "./capabilities";
+import { scopeOfName, type Plane } from "./plane";
+import { decline, digits, empty, firstIssue, json, jsonBody, u32Digits } from "./replies";
+
+const absent = <T extends z.ZodType>(type: T) => type.nullish().transform((value) => value ?? undefined);
+const allocation = z.object({
+  source: z.unknown().transform(schemaSourceFromJson),
+  name: absent(z.string()),
+  version: absent(z.uint32()),
+  stream: absent(z.string()),
+});
+const removal = z.object({ stream: z.string(), topic: z.string(), projection_ref: z.string().nullable().default(null) });
+const paging = z.object({
+  page: digits.pipe(z.int().min(1)).default(1),
+  results: digits.pipe(z.int().min(1).max(MAX_PAGE_SIZE)).default(DEFAULT_PAGE_SIZE),
+});
+const operation = z.object({
+  operation_id: z
+    .string()
+    .regex(/^\d{1,39}$/)
+    .transform((text) => BigInt(text))
+    .refine((id) => id > 0n && id < 2n ** 128n, "must be a non-zero u128")
+    .optional(),
+});
+
+function valid<T>(read: (json: unknown) => T, value: unknown): T {
+  try {
+    return read(value);
+  } catch (error) {
+    return decline("invalid_argument", error instanceof z.ZodError ? firstIssue(error) : (error as Error).message);
+  }
+}
+
+const FAMILIES = [
+  { path: "/projections", graphs: false, register: "RegisterProjection", drop: "DropProjection" },
+  { path: "/graphs", graphs: true, register: "RegisterGraph", drop: "DropGraph" },
+] as const;
+
+function matches({ projection: { id, name }, bindings }: ProjectionEntry, query: Record<string, string>): boolean {
+  const { topic, name_contains = "", id_prefix = "", search = "" } = query;
+  if (topic !== undefined && !bindings.some(({ source }) => source.topic === topic)) return false;
+  return name.includes(name_contains) && id.startsWith(id_prefix) && (id.includes(search) || name.includes(search));
+}
+
+/** LaserData's routes. A write answers once its command is stored, which is before it shows. */
+export function agdxRoutes(plane: Plane): Hono {
+  const routes = new Hono();
+  const indexed = (): boolean => plane.behaviour.dialect === "index";
+  const registry = (): Promise<Registry> => plane.read((db) => plane.registry(db));
+
+  function scope(stream: string | undefined): string | undefined {
+    if (plane.scoped && !stream) decline("invalid_argument", "stream is required: schemas are scoped to a stream");
+    return indexed() ? stream : undefined;
+  }
+
+  function scopedName(name: string): string {
+    if (!plane.scoped || scopeOfName(name) !== undefined) return name;
+    return decline("invalid_argument", `${JSON.stringify(name)} is not scoped as stream:<stream>/<name>`);
+  }
+
+  async function submit({ req }: Context, command: Command, stream?: string): Promise<Response> {
+    const id = indexed() ? valid(operation.parse, req.query()).operation_id : undefined;
+    await plane.writeCommands((db) => plane.submit(db, command, stream, id));
+    return empty(202);
+  }
+
+  function list<T>({ req }: Context, all: readonly T[], toJson: (item: T) => unknown): Response {
+    if (!plane.behaviour.pagedLists) return json(all.map(toJson));
+    const { page, results } = valid(paging.parse, req.query());
+    const items = all.slice((page - 1) * results, page * results).map(toJson);
+    return json({ items, page, total_pages: Math.ceil(all.length / results), total_results: all.length });
+  }
+
+  const entryJson = ({ projection, bindings }: ProjectionEntry): unknown =>
+    projectionEntryToJson({ projection, bindings: bindings.map((binding) => inDialect(plane.behaviour, binding)) });
+
+  routes.get("/capabilities", () => json(capabilities(plane.behaviour)));
+
+  routes.use("/graphs/*", (_, next) =>
+    plane.behaviour.graph === false ? decline("unsupported", "graphs are not enabled") : next(),
+  );
+  for (const { path, graphs, register, drop } of FAMILIES) {
+    const belongs = ({ projection }: Pick<ProjectionEntry, "projection">): boolean =>
+      (projection.kind === GRAPH) === graphs;
+    routes.get(path, async (c) => {
+      const query = c.req.query();
+      const entries = (await registry()).projections().filter((entry) => belongs(entry) && matches(entry, query));
+      return list(c, entries, entryJson);
+    });
+    routes.get(`${path}/:id`, async (c) => {
+      const entry = (await registry()).projection(scopedName(c.req.param("id")));
+      return entry && belongs(entry) ? json(entryJson(entry)) : decline("not_found", "projection not found");
+    });
+    routes.post(path, async (c) => {
+      const projection = valid(projectionFromJson, await jsonBody(c));
+      scopedName(projection.id);
+      if (!belongs({ projection })) decline("invalid_argument", `a projection of this kind does not belong in ${path}`);
+      return submit(c, { type: register, projection });
+    });
+    routes.delete(`${path}/:id`, (c) => submit(c, { type: drop, id: scopedName(c.req.param("id")) }));
+  }
+
+  routes.post("/bindings", async (c) => {
+    const sent = valid(bindingFromJson, await jsonBody(c));
+    admitted(sent).forEach(scopedName);
+    // Each dialect's server is deaf to the other's keys.
+    const foreign = indexed() ? { targets: undefined } : { index: undefined, backend: undefined };
+    return submit(c, { type: "ApplyBinding", binding: { ...sent, ...foreign } });
+  });
+  routes.delete("/bindings", async (c) => {
+    const { projection_ref, ...source } = valid(removal.parse, await jsonBody(c));
+    return submit(c, { type: "RemoveBinding", source, projection_ref });
+  });
+
+  routes.get("/schemas", async (c) => {
+    const { stream, name_contains = "" } = c.req.query();
+    const all = (await registry()).schemas(scope(stream));
+    const named = all.filter(({ schema }) => (schema.name ?? "").includes(name_contains));
+    return list(c, named, schemaEntryToJson);
+  });
+  routes.get("/schemas/:id", async ({ req }) => {
+    const entry = (await registry()).schema(valid(u32Digits.parse, req.param("id")), scope(req.query("stream")));
+    return entry ? json(schemaEntryToJson(entry)) : decline("not_found", "schema not found");
+  });
+  routes.post("/schemas", async (c) => {
+    const { stream, ...draft } = valid(allocation.parse, await jsonBody(c));
+    const within = scope(stream);
+    return json(await plane.writeCommands((db) => plane.allocate(db, draft, within)));
+  });
+  routes.delete("/schemas/:id", (c) =>
+    submit(c, { type: "DropSchema", id: valid(u32Digits.parse, c.req.param("id")) }, scope(c.req.query("stream"))),
+  );
+  return routes;
+}

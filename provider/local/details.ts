@@ -1,0 +1,64 @@
+import type { Database } from "./database";
+import { settingsJson } from "./topic-settings";
+import { partitionsOf, topicsOf, type Partition, type Stream, type Topic } from "./topology";
+
+const UNITS = Object.entries({ GiB: 2 ** 30, GB: 1e9, MiB: 2 ** 20, MB: 1e6, KiB: 2 ** 10, KB: 1e3 });
+
+/** Iggy takes the largest unit in which three decimals are exact. */
+function sizeText(bytes: number): string {
+  const [unit, size] = UNITS.find(([, size]) => bytes >= size && (bytes * 1000) % size === 0) ?? ["B", 1];
+  return `${bytes / size} ${unit}`;
+}
+
+function totals(partitions: readonly Partition[]): { size: string; messages_count: number } {
+  return {
+    size: sizeText(partitions.reduce((sum, { bytes }) => sum + bytes, 0)),
+    messages_count: partitions.reduce((sum, { first_offset, next_offset }) => sum + next_offset - first_offset, 0),
+  };
+}
+
+export const lastOffset = ({ next_offset }: Partition): number => Math.max(next_offset - 1, 0);
+
+export function topicSummary(db: Database, topic: Topic, partitions = partitionsOf(db, topic)): object {
+  const { id, created_at, name, settings } = topic;
+  return { id, created_at, name, ...totals(partitions), partitions_count: partitions.length, ...settingsJson(settings) };
+}
+
+export function topicDetails(db: Database, topic: Topic): object {
+  const stored = partitionsOf(db, topic);
+  const segments = "SELECT count(*) + 1 AS count FROM closed_segments WHERE partition = ?";
+  const partitions = stored.map((partition) => ({
+    id: partition.id,
+    created_at: partition.created_at,
+    segments_count: db.get<{ count: number }>(segments, partition.key)?.count,
+    current_offset: lastOffset(partition),
+    ...totals([partition]),
+  }));
+  return { ...topicSummary(db, topic, stored), partitions };
+}
+
+export function streamSummary(db: Database, stream: Stream): object {
+  const sql = "SELECT partitions.* FROM partitions JOIN topics ON topics.key = topic WHERE stream = ? AND next_offset > 0";
+  const topics = db.get<{ count: number }>("SELECT count(*) AS count FROM topics WHERE stream = ?", stream.id);
+  return { ...stream, ...totals(db.all<Partition>(sql, stream.id)), topics_count: topics?.count, options: {} };
+}
+
+export function streamDetails(db: Database, stream: Stream): object {
+  return { ...streamSummary(db, stream), topics: topicsOf(db, stream).map((topic) => topicSummary(db, topic)) };
+}
+
+export function stats(db: Database): object {
+  const count = (table: string): number | undefined =>
+    db.get<{ count: number }>(`SELECT count(*) AS count FROM ${table}`)?.count;
+  const partitions = db.all<Partition>("SELECT * FROM partitions");
+  const { size, messages_count } = totals(partitions);
+  return {
+    process_id: process.pid,
+    messages_size_bytes: size,
+    streams_count: count("streams"),
+    topics_count: count("topics"),
+    partitions_count: partitions.length,
+    messages_count,
+    iggy_server_version: "pulumi-laserdata local deployment",
+  };
+}
