@@ -1,7 +1,8 @@
 import type { Command } from "commander";
 import { addCheck } from "./check";
 import { addLog } from "./log";
+import { addServe } from "./serve";
 import { addStatus } from "./status";
 
 /** Each adds one command, and loads what it needs only when it runs. */
-export const commands: readonly ((program: Command) => void)[] = [addStatus, addCheck, addLog];
+export const commands: readonly ((program: Command) => void)[] = [addServe, addStatus, addCheck, addLog];

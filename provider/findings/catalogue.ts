@@ -3,6 +3,7 @@ import { clientCodes } from "./codes/client";
 import { deploymentCodes } from "./codes/deployment";
 import { historyCodes } from "./codes/history";
 import { jsonSchemaCodes } from "./codes/json-schema";
+import { localCodes } from "./codes/local";
 import { pointerCodes } from "./codes/pointer";
 import { protobufCodes } from "./codes/protobuf";
 import { recordCodes } from "./codes/records";
@@ -21,6 +22,7 @@ export const catalogue = {
   ...pointerCodes,
   ...deploymentCodes,
   ...registryCodes,
+  ...localCodes,
   ...recordCodes,
   ...clientCodes,
   ...historyCodes,
