@@ -12,13 +12,16 @@ export interface ParsedFinding {
   readonly subject?: Subject;
 }
 
-// Control characters, direction overrides, the start of Pulumi's colour directives, and our own separator and escape.
-const UNSAFE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]|<(?=\{%)|(?<=Remedy):|\\(?=u[0-9a-f]{4})/gu;
+// Control characters, lone surrogates, direction overrides, the start of Pulumi's colour directives, and our own
+// separator and escape.
+const UNSAFE = /[\p{Cc}\p{Cs}\u2028\u2029\u202a-\u202e\u2066-\u2069]|<(?=\{%)|(?<=Remedy):|\\(?=u[0-9a-f]{4})/gu;
 const QUOTED = String.raw`"(?:[^"\\]|\\.)*"`;
 const LINE = new RegExp(
   String.raw`(?<![\w/-])([a-z-]+/[a-z0-9-]+)( \(waived\))?: (?:([A-Z]\w+) (${QUOTED})(?: at (${QUOTED}))?: |at (${QUOTED}): )?(.*?) Remedy: (.*)$`,
   "gm",
 );
+
+const LIKE_A_PLACE = new RegExp(String.raw`^(?:[A-Z]\w+ ${QUOTED}(?: at ${QUOTED})?|at ${QUOTED}): `);
 
 /** Makes text safe on one line of a terminal. */
 export function printable(text: string): string {
@@ -34,11 +37,14 @@ const unquote = (text: string): string => JSON.parse(restore(text)) as string;
 
 /** The one text form: `code: Kind "name" at "path": message Remedy: remedy`, on one line. */
 export function formatFinding(item: Finding, subject?: Subject): string {
-  const place = [subject && `${subject.kind} ${quote(subject.name)}`, item.path && `at ${quote(item.path)}`]
+  const message = printable(item.message);
+  // An empty path is spelled out where the message would otherwise be read as the place.
+  const showsPath = item.path !== "" || (!subject && LIKE_A_PLACE.test(`${message} `));
+  const place = [subject && `${subject.kind} ${quote(subject.name)}`, showsPath && `at ${quote(item.path)}`]
     .filter(Boolean)
     .join(" ");
   const head = `${item.code}${item.waived ? " (waived)" : ""}: ${place && `${place}: `}`;
-  return `${head}${printable(item.message)} Remedy: ${printable(item.remedy)}`;
+  return `${head}${message} Remedy: ${printable(item.remedy)}`;
 }
 
 /** Finds every formatted finding in a text, such as one of the engine's diagnostics. */
