@@ -1,4 +1,4 @@
-import { LaserDataError } from "../findings";
+import { finding, LaserDataError, type Finding } from "../findings";
 import type { CommonInputs } from "./behaviour";
 import { complete, parseInputs } from "./draft";
 import { mismatch } from "./identity";
@@ -9,6 +9,15 @@ import { fromStored } from "./state";
 import { keyOf, speaking, voiceFor, type Step } from "./step";
 import type { Change, Plan, Props, Stored } from "./types";
 import { own } from "./write";
+
+/** The engine shows which inputs cause a replacement, and has no place for why. */
+function replaceReason({ changes }: Plan): Finding[] {
+  const remedy = "Nothing to do if that is intended: the new one is created first.";
+  return changes
+    .filter(({ replaces }) => replaces !== undefined)
+    .slice(0, 1)
+    .map(({ path, replaces }) => finding("resource/replaced", String(path[0]), `It is replaced: ${replaces}.`, remedy));
+}
 
 export async function diff<I extends CommonInputs>(step: Step<I>, stored: Stored, given: Props): Promise<Plan> {
   const { behaviour, kind, session } = step;
@@ -34,7 +43,10 @@ export async function diff<I extends CommonInputs>(step: Step<I>, stored: Stored
       if (error instanceof LaserDataError && isOutage(error)) return undefined;
       throw error;
     });
-    if (plan.action === "replace") return plan;
+    if (plan.action === "replace") {
+      voice.weigh(replaceReason(plan));
+      return plan;
+    }
 
     // A refresh diffs too, and then nothing was checked: only what the program declares may be protected from deletes.
     const key = keyOf(behaviour, draft.values);

@@ -3,6 +3,7 @@ import { behaviourOf } from "./behaviours";
 import { check } from "./check";
 import type { Kind } from "./definitions";
 import { diff } from "./diff";
+import { diffLive, lastSeen, updateLive } from "./drift";
 import { lookup } from "./lookups";
 import { previewState } from "./preview";
 import { read } from "./read";
@@ -21,11 +22,11 @@ export function createLifecycle(options: LifecycleOptions): Lifecycle {
   const step = (kind: Kind, call: Call): Step<CommonInputs> => ({ kind, behaviour: behaviourOf(kind), session, call });
   return {
     check: (kind, oldInputs, inputs, call) => check(step(kind, call), oldInputs, inputs),
-    diff: (kind, old, inputs, call) => diff(step(kind, call), old, inputs),
-    preview: previewState,
+    diff: (kind, old, inputs, call) => (options.showDrift ? diffLive : diff)(step(kind, call), old, inputs),
+    preview: (kind, old, inputs) => previewState(kind, old && lastSeen({ kind, session }, old), inputs),
     create: (kind, inputs, call) => create(step(kind, call), inputs),
     read: (kind, id, state, oldInputs, call) => read(step(kind, call), id, state, oldInputs),
-    update: (kind, old, inputs, call) => update(step(kind, call), old, inputs),
+    update: (kind, old, inputs, call) => (options.showDrift ? updateLive : update)(step(kind, call), old, inputs),
     delete: (kind, old, call) => remove(step(kind, call), old),
     lookup: async (name, args) => lookup(name, session.deployment, args),
     close: () => session.close(),

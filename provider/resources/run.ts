@@ -1,6 +1,7 @@
 import pRetry from "p-retry";
 import { openClaims, type Claims } from "./claims";
 import type { Kind } from "./definitions";
+import type { Stored } from "./types";
 
 const GRACE_MS = 3000;
 
@@ -15,6 +16,8 @@ export class Run {
   readonly tables = new Map<string, string>();
   /** A replacement is checked twice, the second time without its old inputs, when its waivers seem to match nothing. */
   readonly usedWaivers = new Set<string>();
+  /** Objects that a diff found to differ from their state, as they are now. `undefined` is gone. */
+  readonly sightings = new Map<string, Stored | undefined>();
   readonly said = new Set<string>();
   private readonly steps = new Map<string, Promise<unknown>>();
 

@@ -40,6 +40,12 @@ export function toStored(inputKeys: readonly string[], inputs: Props, { id, outp
   return { id, state: plain({ ...inputs, ...extra, [MEMORY]: remembered.toString() }) };
 }
 
+/** Whether the state's memory holds the declared value of this input. */
+export function remembersInput(state: Props, key: string): boolean {
+  const text = state[MEMORY];
+  return typeof text === "string" && new URLSearchParams(text).has(DECLARED + key);
+}
+
 export function fromStored<I extends CommonInputs>(behaviour: Behaviour<I>, { id, state }: Stored): Recorded<I> {
   const text = state[MEMORY];
   const { v, ...remembered } = Object.fromEntries(new URLSearchParams(typeof text === "string" ? text : ""));

@@ -49,6 +49,8 @@ export interface Call extends Wait {
   readonly log: (severity: "warning" | "info", text: string) => void;
   /** The top-level inputs that hold a secret. Findings about them are stripped of values. */
   readonly secrets?: readonly string[];
+  /** The paths of `ignoreChanges`, where `*` is every key. With `showDrift`, these inputs keep their live values. */
+  readonly ignored?: readonly Change["path"][];
 }
 
 export interface Checked {
@@ -85,4 +87,6 @@ export interface LifecycleOptions {
   readonly config: Props;
   /** Names the engine's run, by its address, so that every provider process in it knows what the others keep. */
   readonly run?: string;
+  /** Diff also compares with the live object, and update undoes the drift that it saw. */
+  readonly showDrift?: boolean;
 }

@@ -31,6 +31,8 @@ export const resourceCodes = {
     "A stream or topic would be deleted, and `allowDeletion` is not in its state.",
   ),
   "resource/recreated": warning("A stream or topic was deleted and made again outside this stack."),
+  "resource/drifted": warning("The object was changed or deleted outside this stack, and `up` will undo that."),
+  "resource/replaced": note("Gives the reason for a replacement."),
   "state/newer-format": refusal("The state was written by a newer release of the provider."),
   "state/other-deployment": refusal("The state was written against another deployment, so the step is refused."),
   "state/deployment-differs": warning("The settings point at another deployment than the one in state."),

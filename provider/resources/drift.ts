@@ -1,0 +1,142 @@
+import { finding, LaserDataError, parseFindings, type Finding } from "../findings";
+import type { CommonInputs } from "./behaviour";
+import { check } from "./check";
+import { diff } from "./diff";
+import { isProps, parseInputs, pathText, type Path } from "./draft";
+import { differences, isSent } from "./plan";
+import { read } from "./read";
+import { objectKey } from "./run";
+import type { Voice } from "./session";
+import { fromStored, plain } from "./state";
+import { voiceFor, type Step } from "./step";
+import type { Plan, Props, Stored } from "./types";
+import { create, update } from "./write";
+
+// Drift in a plain preview. Pulumi's own way, a refresh before every operation, cannot be told from `pulumi refresh`, runs
+// with the settings in state and also precedes a destroy: an outage or a changed password would fail every preview and up,
+// and a destroy would take over, and delete, a topic that someone else has made under the same name. So diff looks itself.
+
+type Sighting = (Stored & { readonly inputs: Props }) | "gone";
+
+/** `next`, with the value at a path taken from `old`. A `*` stands for every key or index. */
+function keeping([key, ...rest]: Path, old: unknown, next: unknown): unknown {
+  if (key === undefined) return old;
+  const kept = (name: string | number, before: unknown, after: unknown): unknown =>
+    key === "*" || key === name ? keeping(rest, before, after) : after;
+  if (Array.isArray(old) && Array.isArray(next))
+    return next.map((item, index) => kept(index, old[index], item) ?? item);
+  if (!isProps(old) || !isProps(next ?? {})) return next;
+  const after = (next ?? {}) as Props;
+  return Object.fromEntries(
+    Object.keys({ ...after, ...old }).map((name) => [name, kept(name, old[name], after[name])]),
+  );
+}
+
+/** The engine fills ignored inputs from its last inputs, which would undo the very drift that they are meant to allow. */
+function withIgnored<I extends CommonInputs>({ behaviour, call }: Step<I>, old: Stored, given: Props): Props {
+  if (!call.ignored?.length) return given;
+  const paths = call.ignored.flatMap(([first, ...rest]) =>
+    behaviour.sent.filter((key) => first === "*" || first === key).map((key) => [key, ...rest]),
+  );
+  const { raw } = fromStored(behaviour, old).draft;
+  return plain(paths.reduce((next, path) => keeping(path, raw, next) as Props, given));
+}
+
+/** The object as a refresh would find it, or `undefined` when that cannot be told. Nothing is stored. */
+async function look<I extends CommonInputs>(
+  step: Step<I>,
+  stored: Stored,
+  voice: Voice,
+): Promise<Sighting | undefined> {
+  // A command that was not seen applied may be yet, so its object's absence says nothing.
+  if (fromStored(step.behaviour, stored).memory.pending) return undefined;
+  if (typeof (await step.session.reach(voice)) === "string") return undefined;
+  try {
+    return (await read(step, stored.id, stored.state, undefined)) ?? "gone";
+  } catch (error) {
+    if (!(error instanceof LaserDataError)) throw error;
+    if (error.has("state/other-deployment")) return undefined;
+    const message = `It was not compared with the deployment. ${error.findings.map((item) => item.message).join(" ")}`;
+    voice.weigh([finding("check/skipped", "", message, "Run `pulumi refresh` when it can be read.")]);
+    return undefined;
+  }
+}
+
+/** Undoing drift is an edit, or a create, that the engine's check did not see. */
+async function recheck<I extends CommonInputs>(step: Step<I>, live: Props | undefined, given: Props): Promise<void> {
+  const parsed = parseFindings((await check(step, live, given)).failures.join("\n"));
+  if (parsed.length === 0) return;
+  const findings = parsed.map((item) => item.finding);
+  throw new LaserDataError(findings, parsed[0]?.subject);
+}
+
+const shown = (value: unknown): string => (value === undefined ? "not set" : JSON.stringify(value));
+
+function drifted(path: Path, declared: unknown, live: unknown): Finding {
+  return finding(
+    "resource/drifted",
+    pathText(path),
+    `${pathText(path)} was changed outside this stack, to ${shown(live)}. Up makes it ${shown(declared)}.`,
+    "To keep the live value, put it in the program.",
+    { old: shown(live), new: shown(declared) },
+  );
+}
+
+/** Only an id that the deployment allocates can come out different, and only a replacement may change an id. */
+function remaking<I extends CommonInputs>({ behaviour }: Step<I>, given: Props, planned: Plan): Plan {
+  const allocated = behaviour.id(parseInputs(behaviour.inputs, given).values) === undefined;
+  const path = Object.keys(behaviour.replaceOn)
+    .filter((key) => key in given)
+    .slice(0, 1);
+  if (allocated)
+    return { action: "replace", changes: [...planned.changes, { path, kind: "update", replaces: "it is gone" }] };
+  return planned.action === "same" ? { action: "update", changes: [{ path, kind: "update" }], forced: true } : planned;
+}
+
+/** The plan against the live object, where that can be read, and else against state. */
+export async function diffLive<I extends CommonInputs>(step: Step<I>, stored: Stored, given: Props): Promise<Plan> {
+  const { behaviour, kind, session } = step;
+  const planned = await diff(step, stored, withIgnored(step, stored, given));
+  if (planned.action === "replace") return planned;
+  const voice = await voiceFor(step, parseInputs(behaviour.inputs, given), stored.id);
+  const seen = await look(step, stored, voice);
+  if (seen === undefined) return planned;
+
+  if (seen === "gone") {
+    const message = "It was deleted outside this stack, and up creates it again.";
+    voice.weigh([finding("resource/drifted", "", message, "To leave it deleted, remove it from the program.")]);
+    await recheck(step, undefined, given);
+    session.run.sightings.set(objectKey(kind, stored.id), undefined);
+    return remaking(step, given, planned);
+  }
+
+  const [old, live] = [fromStored(behaviour, stored), fromStored(behaviour, seen)];
+  const drift = await differences(behaviour, old.draft, live.draft, stored.id);
+  if (drift.length === 0 && live.memory.drifted === old.memory.drifted) return planned;
+  session.run.sightings.set(objectKey(kind, stored.id), seen);
+  const inputs = withIgnored(step, seen, given);
+  const undone = (await differences(behaviour, live.draft, parseInputs(behaviour.inputs, inputs), stored.id)).filter(
+    (edit) => isSent(behaviour, edit) && drift.some(({ path }) => path[0] === edit.path[0]),
+  );
+  voice.weigh(undone.map(({ path, old, next }) => drifted(path, next, old)));
+  await recheck(step, seen.inputs, inputs);
+  const needed = await diff(step, seen, inputs);
+  if (needed.action === "same") return planned;
+  if (planned.action === "same" || planned.forced) return { ...needed, forced: true };
+  const changes = new Map([...needed.changes, ...planned.changes].map((change) => [pathText(change.path), change]));
+  return { action: "update", changes: [...changes.values()] };
+}
+
+/** What an update starts from: what its diff saw, where that differed from state. `undefined` is gone. */
+export function lastSeen<I extends CommonInputs>(
+  { kind, session }: Pick<Step<I>, "kind" | "session">,
+  stored: Stored,
+): Stored | undefined {
+  const { sightings } = session.run;
+  return sightings.has(objectKey(kind, stored.id)) ? sightings.get(objectKey(kind, stored.id)) : stored;
+}
+
+export async function updateLive<I extends CommonInputs>(step: Step<I>, stored: Stored, given: Props): Promise<Props> {
+  const old = lastSeen(step, stored);
+  return old ? update(step, old, withIgnored(step, old, given)) : (await create(step, given)).state;
+}
