@@ -3,7 +3,7 @@ YAML_HOST := github.com/pulumi/pulumi-yaml/cmd/pulumi-language-yaml@v1.25.0
 PULUMI_SDK := github.com/pulumi/pulumi/sdk/v3
 JEST_FLAGS ?=
 
-.PHONY: build install tools engine generate lint test test-unit demo
+.PHONY: sdk build install tools engine generate lint test test-unit demo
 
 build: install
 	npx tsc
@@ -35,6 +35,11 @@ engine: install
 
 generate:: build
 	node tools/generate-types.js
+	node tools/generate-reference.js
+
+# The Python and Go SDKs, from schema.json into .sdk/. It needs Go.
+sdk:
+	cd tools && go run ./sdkgen ../schema.json ../.sdk
 
 lint: build
 	npx eslint .

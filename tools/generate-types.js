@@ -5,6 +5,7 @@ const prettier = require("prettier");
 const { z } = require("zod");
 const { definitions } = require("../dist/provider/resources/definitions");
 const { lookupDefinitions } = require("../dist/provider/resources/lookup-definitions");
+const { settingDefinitions } = require("../dist/provider/registry/settings");
 const { shorthands } = require("../dist/sdk/resources/shorthands");
 
 const HEADER = "// Written by `make generate` from the definitions in provider/resources. Do not edit.\n";
@@ -103,6 +104,8 @@ function typesText() {
   const declarations = new Declarations();
   const constructors = Object.entries(definitions).map((entry) => declarations.resource(...entry));
   const lookups = Object.entries(lookupDefinitions).map((entry) => declarations.lookup(...entry));
+  const doc = comment("The settings of an explicit `Provider`, which only the plugin has.");
+  declarations.object(shapeOf(settingDefinitions), "Provider", "", argumentStyle(), { doc });
   return [
     `${HEADER}import type * as pulumi from "@pulumi/pulumi";`,
     ...declarations.parts,

@@ -6,7 +6,7 @@ export const PROVIDER = "__provider";
 /** The engine strips secrets before a dynamic provider sees them, so this input lists the ones that held any. */
 export const SECRETS = "__secrets";
 
-const UNKNOWN_STRING = "04da6b54-80e4-46f7-96ec-b56ff0331ba9";
+export const UNKNOWN_STRING = "04da6b54-80e4-46f7-96ec-b56ff0331ba9";
 
 /** How the engine writes a value that is not known yet: one marker for each type. */
 export const UNKNOWN_MARKERS: ReadonlySet<unknown> = new Set([

@@ -738,6 +738,53 @@ export interface GetBackendsResult {
   readonly backends: readonly GetBackendsResultBackend[];
 }
 
+/** The settings of an explicit `Provider`, which only the plugin has. */
+export interface ProviderArgs {
+  /** `https://host:port`, `http://host:port`, or `file://<folder>` for a local deployment inside this process. */
+  readonly url?: pulumi.Input<string>;
+  /** The user to log in as. */
+  readonly username?: pulumi.Input<string>;
+  /** The user's password. */
+  readonly password?: pulumi.Input<string>;
+  /** A personal access token, used instead of a login. */
+  readonly token?: pulumi.Input<string>;
+  /** A PEM file with the private certificate authority that signed the server's certificate. */
+  readonly caFile?: pulumi.Input<string>;
+  /**
+   * How commands travel: chosen from the capabilities, appended to the control topic, or through the API.
+   * @default "auto"
+   */
+  readonly route?: pulumi.Input<"auto" | "topic" | "managed">;
+  /** The stream that names and schema ids are scoped to, where the deployment scopes them. */
+  readonly scope?: pulumi.Input<string>;
+  /** The control topic's stream. Defaults to what the deployment advertises, else `_agdx`. */
+  readonly controlStream?: pulumi.Input<string>;
+  /** The control topic. Defaults to what the deployment advertises, else `control.commands`. */
+  readonly controlTopic?: pulumi.Input<string>;
+  /**
+   * The path of LaserData's routes on the server.
+   * @default "/agdx"
+   */
+  readonly apiPrefix?: pulumi.Input<string>;
+  /**
+   * How long to wait for a change to show.
+   * @default "60s"
+   */
+  readonly timeout?: pulumi.Input<string>;
+  /**
+   * Sets `adopt` on every resource. Meant for one run, after a crash or an import.
+   * @default false
+   */
+  readonly adopt?: pulumi.Input<boolean>;
+  /**
+   * Takes this deployment as the stack's own although state was written against another. Meant for one run.
+   * @default false
+   */
+  readonly acceptDeployment?: pulumi.Input<boolean>;
+  /** Comma-separated ids whose delete only drops them from state. Meant for one run. */
+  readonly retain?: pulumi.Input<string>;
+}
+
 export interface Constructors {
   /** An Avro, Protobuf or JSON Schema under a permanent id. Deleting it leaves a tombstone, and old records keep decoding. */
   readonly Schema: {

@@ -1,0 +1,44 @@
+import { z } from "zod";
+
+/** One input, output or setting, in the JSON Schema that zod makes of it. */
+export interface Shape {
+  readonly type?: "string" | "integer" | "number" | "boolean" | "array" | "object";
+  readonly description?: string;
+  readonly default?: unknown;
+  readonly examples?: readonly unknown[];
+  readonly enum?: readonly string[];
+  readonly minimum?: number;
+  readonly maximum?: number;
+  readonly secret?: boolean;
+  readonly items?: Shape;
+  readonly properties?: Readonly<Record<string, Shape>>;
+  readonly additionalProperties?: Shape | false;
+  readonly required?: readonly string[];
+}
+
+export interface Property extends Shape {
+  readonly name: string;
+  /** It has no default, and cannot be left out. */
+  readonly mandatory: boolean;
+}
+
+export function shapeOf(type: z.ZodObject): Shape {
+  return z.toJSONSchema(type) as Shape;
+}
+
+export function propertiesOf({ properties = {}, required = [] }: Shape): Property[] {
+  return Object.entries(properties).map(([name, shape]) => ({
+    ...shape,
+    name,
+    mandatory: required.includes(name) && shape.default === undefined,
+  }));
+}
+
+/** A default of "nothing" is not worth stating. */
+export function statedDefault(shape: Shape): unknown {
+  return Array.isArray(shape.default) && shape.default.length === 0 ? undefined : shape.default;
+}
+
+export function exampleText({ examples = [] }: Shape): string {
+  return examples.map((example) => ` Example: \`${JSON.stringify(example)}\`.`).join("");
+}
