@@ -2,6 +2,7 @@ import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { LocalWorkspace, Stack } from "@pulumi/pulumi/automation";
+import { parse, stringify } from "yaml";
 import type * as sdk from "../../sdk";
 import {
   copyExample,
@@ -97,7 +98,6 @@ export class TestStack {
   }
 
   configure(config: Config): void {
-    const { parse, stringify } = require("yaml");
     const file = `Pulumi.${STACK}.yaml`;
     const settings = parse(fs.readFileSync(join(this.folder, file), "utf8"));
     const given = Object.entries(config).map(([key, value]) => [qualified(key), value?.toString()]);
@@ -165,8 +165,9 @@ export class TestStack {
 
   /** `runtime: yaml` because some commands load the language host even for an inline program, and Node's is not built. */
   private useAdapter(adapter: AdapterName): void {
+    const own = this.options.example && parse(fs.readFileSync(join(this.folder, "Pulumi.yaml"), "utf8"));
     this.write({
-      "Pulumi.yaml": JSON.stringify({ name: this.project, runtime: "yaml", ...ADAPTERS[adapter].project }),
+      "Pulumi.yaml": stringify({ ...own, name: this.project, runtime: "yaml", ...ADAPTERS[adapter].project }),
     });
   }
 
