@@ -1,6 +1,7 @@
 import { classesFor } from "./resources/classes";
 import { dynamicAdapter } from "./resources/dynamic";
 import { lookupsFor } from "./resources/lookups";
+import { typedStreamFor, type TypedStream as Component } from "./resources/typed-stream";
 import type * as types from "./resources/types";
 
 const classes = classesFor(dynamicAdapter);
@@ -12,6 +13,11 @@ export type ProjectionBinding = types.ProjectionBinding;
 export type Backend = types.Backend;
 export type Stream = types.Stream;
 export type Topic = types.Topic;
+
+export const TypedStream = typedStreamFor(classes);
+export type TypedStream<Value = unknown> = Component<Value>;
+export type { TypedField } from "./resources/typed-fields";
+export type { TypedStreamArgs } from "./resources/typed-stream";
 
 export const { getSchema, getSchemaOutput, getProjection, getProjectionOutput, getBackends, getBackendsOutput } =
   lookupsFor(dynamicAdapter);

@@ -37,10 +37,11 @@ async function cbor(): Promise<Parse> {
 }
 
 async function bson(): Promise<Parse> {
-  const { deserialize, BSONValue, EJSON } = await import("bson");
+  const { deserialize, BSONValue, DBRef, EJSON } = await import("bson");
   // The bson crate gives its own types in extended JSON too: `{"$oid": ...}`, `{"$date": ...}`.
   const extended = (value: unknown): unknown => {
     if (typeof value !== "object" || value === null) return value;
+    if (value instanceof DBRef) return extended(value.toJSON());
     if (value instanceof BSONValue || isDate(value)) return EJSON.serialize(value, { relaxed: false });
     if (Array.isArray(value)) return value.map(extended);
     return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, extended(item)]));

@@ -19,19 +19,29 @@ const sources = new Map<number, SchemaEntry["schema"]["source"]>([
   [AVRO, { kind: "avro", schema: avro }],
   [
     PROTOBUF,
-    { kind: "protobuf", message_type: "Order", descriptor_set: descriptor.FileDescriptorSet.encode({ file: [file] }).finish() },
+    {
+      kind: "protobuf",
+      message_type: "Order",
+      descriptor_set: descriptor.FileDescriptorSet.encode({ file: [file] }).finish(),
+    },
   ],
   [DROPPED, { kind: "avro", schema: avro }],
   [BROKEN, { kind: "avro", schema: "{" }],
   [NEWER, { kind: "unknown", raw: { kind: "capnp" } }],
   [RECURSIVE, { kind: "json_schema", schema: '{"type":"array","items":{"$ref":"#"}}' }],
 ]);
-const lookup = async (id: number) => sources.has(id) ? { schema: { id, source: sources.get(id)! }, dropped: id === DROPPED } : undefined;
+const lookup = async (id: number) =>
+  sources.has(id) ? { schema: { id, source: sources.get(id)! }, dropped: id === DROPPED } : undefined;
 const { decode } = createDecoder(lookup);
 
 const order = { id: "o-1", big: BIG, small: 7n, tags: ["a"], note: null };
 const SELF_DESCRIBING = [
-  ["json", 1, (value) => Buffer.from(JSON.stringify(value, (_, v) => (typeof v === "bigint" ? `#${v}` : v)).replace(/"#(\d+)"/g, "$1"))],
+  [
+    "json",
+    1,
+    (value) =>
+      Buffer.from(JSON.stringify(value, (_, v) => (typeof v === "bigint" ? `#${v}` : v)).replace(/"#(\d+)"/g, "$1")),
+  ],
   ["msgpack", 2, (value) => msgpack(value, { useBigInt64: true })],
   ["cbor", 3, (value) => cbor(value)],
   ["bson", 4, (value) => bson(value)],
@@ -87,7 +97,11 @@ test.each([
   ["a Protobuf schema", [schemaId(PROTOBUF)], "schema_mismatch", /is Protobuf/],
   ["a JSON Schema", [schemaId(JSON_SCHEMA)], "schema_mismatch", /is JSON Schema/],
 ])("an Avro record with %s is rejected", async (_, headers, reason, detail) => {
-  expect(await decode(AVRO_ORDER, headers, "avro")).toEqual({ kind: "rejected", reason, detail: expect.stringMatching(detail) });
+  expect(await decode(AVRO_ORDER, headers, "avro")).toEqual({
+    kind: "rejected",
+    reason,
+    detail: expect.stringMatching(detail),
+  });
 });
 
 test("a projection's own codec wins over the stamp", async () => {
@@ -108,7 +122,12 @@ test("JSON that is not UTF-8 is rejected", async () => {
 });
 
 test("values that JSON lacks get a JSON form", async () => {
-  const packed = msgpack({ bytes: Uint8Array.of(1, 2), nan: NaN, at: new Date(0), ext: new ExtData(5, Uint8Array.of(9)) });
+  const packed = msgpack({
+    bytes: Uint8Array.of(1, 2),
+    nan: NaN,
+    at: new Date(0),
+    ext: new ExtData(5, Uint8Array.of(9)),
+  });
   expect((await decode(packed, [], "msgpack")).record).toEqual({
     bytes: [1, 2],
     nan: null,
@@ -130,7 +149,9 @@ test("a BSON document that looks like a reference keeps its keys", async () => {
 test("a record that nests without end is rejected", async () => {
   const deep = Buffer.from("[".repeat(100_000) + "]".repeat(100_000));
   expect(await decode(deep, [schemaId(RECURSIVE)], "json")).toMatchObject({ kind: "rejected" });
-  expect(await decode(Buffer.concat([Buffer.alloc(100_000, 0x91), Buffer.of(1)]), [], "msgpack")).toMatchObject({ reason: "malformed" });
+  expect(await decode(Buffer.concat([Buffer.alloc(100_000, 0x91), Buffer.of(1)]), [], "msgpack")).toMatchObject({
+    reason: "malformed",
+  });
 });
 
 test("a schema is looked up until it is found, and then no more", async () => {
@@ -148,7 +169,14 @@ test("a lookup that fails is not blamed on the record", async () => {
 });
 
 test("no bytes make a decoder throw", async () => {
-  const stamps = fc.constantFrom([codec(1)], [codec(2)], [codec(3)], [codec(4)], [schemaId(AVRO)], [schemaId(PROTOBUF)]);
+  const stamps = fc.constantFrom(
+    [codec(1)],
+    [codec(2)],
+    [codec(3)],
+    [codec(4)],
+    [schemaId(AVRO)],
+    [schemaId(PROTOBUF)],
+  );
   await fc.assert(
     fc.asyncProperty(fc.uint8Array({ maxLength: 24 }), stamps, async (payload, headers) => {
       expect(["record", "rejected"]).toContain((await decode(payload, headers, "any")).kind);

@@ -11,14 +11,21 @@ const graph = projectionOf([], {
       { label: "Service", value_pointer: "/service", embedding_pointer: "/vector" },
       { label: "Component", value_pointer: "/component" },
     ],
-    edges: [{ edge_type: "depends_on", from_pointer: "/service", to_pointer: "/component", valid_from_pointer: "/since" }],
+    edges: [
+      { edge_type: "depends_on", from_pointer: "/service", to_pointer: "/component", valid_from_pointer: "/since" },
+    ],
   },
 });
 
 describe("extract", () => {
   test("takes scalars, falsy ones too, and leaves out null, objects, arrays and what is missing", () => {
     const record = { text: "", zero: 0, no: false, big: 2n ** 60n, none: null, object: {}, array: [1] };
-    expect(fieldsOf(projectionOf([...Object.keys(record), "missing"]), record)).toEqual({ text: "", zero: 0, no: false, big: 2n ** 60n });
+    expect(fieldsOf(projectionOf([...Object.keys(record), "missing"]), record)).toEqual({
+      text: "",
+      zero: 0,
+      no: false,
+      big: 2n ** 60n,
+    });
   });
 
   test.each([
@@ -34,7 +41,9 @@ describe("extract", () => {
     ["/constructor/name", undefined],
     ["list/1", undefined],
   ])("the pointer %s gives %s", (pointer, value) => {
-    const record = JSON.parse('{"a/b":{"~":1},"list":["first","second"],"":"blank","own":{"length":3},"__proto__":{"x":4}}');
+    const record = JSON.parse(
+      '{"a/b":{"~":1},"list":["first","second"],"":"blank","own":{"length":3},"__proto__":{"x":4}}',
+    );
     expect(fieldsOf(at(pointer), record).x).toBe(value);
   });
 
@@ -43,8 +52,16 @@ describe("extract", () => {
   });
 
   test("an index header wins over the payload, adds undeclared fields, and needs no record", () => {
-    const headers = [text("agdx.idx.id", "stamped"), text("agdx.idx.__proto__", "p"), text("agdx.idx.", "no"), text("other", "no")];
-    const expected = [["id", "stamped"], ["__proto__", "p"]];
+    const headers = [
+      text("agdx.idx.id", "stamped"),
+      text("agdx.idx.__proto__", "p"),
+      text("agdx.idx.", "no"),
+      text("other", "no"),
+    ];
+    const expected = [
+      ["id", "stamped"],
+      ["__proto__", "p"],
+    ];
     expect([...extract(projectionOf(["id"]), { id: "own" }, headers).fields]).toEqual(expected);
     expect([...extract(projectionOf(["id"]), undefined, headers).fields]).toEqual(expected);
   });
@@ -76,15 +93,21 @@ describe("extract", () => {
     [false, true, undefined, false],
     [true, true, false, false],
     [false, false, true, true],
-  ])("with the flags %s and %s and the header %s, inlining is %s", (inline_payload, inline_payload_default, value, inline) => {
-    const projection = projectionOf([], { extraction: { fields: [], inline_payload }, inline_payload_default });
-    const headers = value === undefined ? [] : [{ key: "agdx.inline", kind: "bool", value }];
-    expect(extract(projection, {}, headers).inline).toBe(inline);
-  });
+  ])(
+    "with the flags %s and %s and the header %s, inlining is %s",
+    (inline_payload, inline_payload_default, value, inline) => {
+      const projection = projectionOf([], { extraction: { fields: [], inline_payload }, inline_payload_default });
+      const headers = value === undefined ? [] : [{ key: "agdx.inline", kind: "bool", value }];
+      expect(extract(projection, {}, headers).inline).toBe(inline);
+    },
+  );
 
   test("a graph gives the nodes that have a value, and the edges that have both ends", () => {
     expect(extract(graph, { service: "api", component: "db", vector: [1], since: 5 })).toMatchObject({
-      nodes: [{ label: "Service", value: "api", embedding: [1] }, { label: "Component", value: "db" }],
+      nodes: [
+        { label: "Service", value: "api", embedding: [1] },
+        { label: "Component", value: "db" },
+      ],
       edges: [{ edgeType: "depends_on", from: "api", to: "db", validFrom: 5, validTo: undefined }],
     });
     expect(extract(graph, { service: "api" })).toMatchObject({ nodes: [{ value: "api" }], edges: [] });
@@ -131,7 +154,10 @@ describe("checkSampleFill", () => {
 
   test("nodes and edges count too, and an edge needs both ends in one sample", () => {
     const paths = (samples) => checkSampleFill(graph, samples).map(({ path }) => path);
-    expect(paths([{ service: "api", vector: [1], since: 1 }])).toEqual(["graph.nodes[1].valuePointer", "graph.edges[0].toPointer"]);
+    expect(paths([{ service: "api", vector: [1], since: 1 }])).toEqual([
+      "graph.nodes[1].valuePointer",
+      "graph.edges[0].toPointer",
+    ]);
     expect(paths([{ service: "api", vector: [1], since: 1 }, { component: "db" }])).toEqual(["graph.edges[0]"]);
   });
 });

@@ -56,7 +56,13 @@ describe("a definition", () => {
   });
 
   test("takes recursive types, formats and zod mini", () => {
-    const Tree = z.object({ mail: z.email(), at: z.iso.datetime(), get children() { return z.array(Tree); } });
+    const Tree = z.object({
+      mail: z.email(),
+      at: z.iso.datetime(),
+      get children() {
+        return z.array(Tree);
+      },
+    });
     expect(defineStream("trees", Tree, 1).jsonSchema).toContain('"$ref":"#"');
     expect(defineStream("ids", mini.object({ id: mini.string() }), 1).jsonSchema).toBe(
       defineStream("ids", z.object({ id: z.string() }), 1).jsonSchema,
@@ -67,7 +73,11 @@ describe("a definition", () => {
     jest.isolateModules(() => {
       const other = require("zod");
       expect(other.ZodObject).not.toBe(z.ZodObject);
-      const type = other.object({ id: other.string(), amount: other.int().default(1), note: other.string().optional() });
+      const type = other.object({
+        id: other.string(),
+        amount: other.int().default(1),
+        note: other.string().optional(),
+      });
       const copy = defineStream("orders", type, 1024);
       expect(copy.jsonSchema).toBe(orders.jsonSchema);
       expect(() => encodeValue(copy, { id: 1 })).toThrow(/client\/invalid-value.*\/id/);
@@ -107,12 +117,20 @@ describe("a value", () => {
   });
 
   test("with a cycle is refused by a recursive type too", () => {
-    const Loop = z.object({ get self() { return Loop.optional(); } });
+    const Loop = z.object({
+      get self() {
+        return Loop.optional();
+      },
+    });
     expect(() => encodeValue(defineStream("loops", Loop, 1), cycle)).toThrow(/^client\/.*cycle/);
   });
 
   test("cannot be checked by an asynchronous refinement", () => {
-    const slow = defineStream("slow", z.string().refine(async () => true), 1);
+    const slow = defineStream(
+      "slow",
+      z.string().refine(async () => true),
+      1,
+    );
     expect(() => encodeValue(slow, "a")).toThrow(/refinements synchronous/);
   });
 

@@ -48,11 +48,11 @@ interface Definition {
 const definitionOf = (type: z.core.$ZodType): Definition => type._zod.def as Definition;
 
 function unfit(type: z.core.$ZodType): readonly [what: string, remedy: string] | undefined {
-  const { type: kind, out, transform, values, checks = [] } = definitionOf(type);
+  const { type: kind, in: first, out, transform, values, checks = [] } = definitionOf(type);
   const instead = NOT_JSON.get(kind);
   if (instead) return [`${kind === "undefined" ? kind : `a ${kind}`}, which does not survive as JSON`, instead];
   if (transform) return ["a codec, whose values differ from their JSON", ONE_WAY];
-  if (out) return unfit(out);
+  if (first && out) return unfit(first) ?? unfit(out);
   if (kind === "literal" && values?.some((value) => value === undefined || typeof value === "bigint")) {
     return ["a literal that JSON lacks", "Use a string, number, boolean or null."];
   }
