@@ -1,0 +1,102 @@
+import Ajv2020, { type ErrorObject } from "ajv/dist/2020";
+import { failure, nearest, type LaserDataError } from "../../findings";
+import { compactJson } from "../json-text";
+import type { Json } from "../types";
+import type { Pattern } from "./model";
+
+const DIALECT = "https://json-schema.org/draft/2020-12/schema";
+
+let shared: Ajv2020 | undefined;
+const ajv = (): Ajv2020 => (shared ??= new Ajv2020({ strict: false, validateFormats: false, verbose: true }));
+
+/** A value with doubles for its bigints, which ajv does not take for numbers. */
+export const forAjv = (value: Json): unknown => JSON.parse(compactJson(value));
+
+export function invalid(pointer: string, cause: string, remedy: string): LaserDataError {
+  return failure("schema/invalid", "", `The JSON Schema does not compile at #${pointer}: ${cause}.`, remedy);
+}
+
+/** The 2020-12 meta-schemas, which every validator carries: the only outside documents that a `$ref` may name. */
+export function builtIn(uri: string): Json | undefined {
+  return uri.startsWith("https://json-schema.org/draft/2020-12/") ? (ajv().schemas[uri]?.schema as Json) : undefined;
+}
+
+export function checkDialect(declared: Json | undefined, pointer: string): void {
+  if (typeof declared !== "string") return;
+  if (declared.replace(/#$/, "").replace(/^http:/, "https:") === DIALECT) return;
+  const draft = /json-schema\.org\/(draft[-/][\d-]+)\//.exec(declared)?.[1]?.replace("/", " ");
+  throw invalid(
+    `${pointer}/$schema`,
+    `it declares ${draft ?? JSON.stringify(declared)}, and LaserData's schemas are JSON Schema 2020-12`,
+    `Set $schema to "${DIALECT}". A list under items becomes prefixItems, and additionalItems becomes items.`,
+  );
+}
+
+const OLD_SPELLINGS: readonly [RegExp, (data: unknown) => boolean, string][] = [
+  [/\/items$/, Array.isArray, "In 2020-12, a tuple's list goes under prefixItems."],
+  [/\/exclusiveM..imum$/, (data) => typeof data === "boolean", "In 2020-12, this keyword holds the bound itself."],
+  [/\/required$/, (data) => typeof data === "boolean", "List the property's name under its object's required."],
+  [/\/\$id$/, (data) => String(data).includes("#"), "In 2020-12, a name for a subschema goes under $anchor."],
+];
+
+function explain({ instancePath, data, message, params }: ErrorObject): LaserDataError {
+  const allowed = params.allowedValues as string[] | undefined;
+  const meant = allowed && typeof data === "string" ? nearest(data, allowed) : undefined;
+  const remedy = OLD_SPELLINGS.find(([place, fits]) => place.test(instancePath) && fits(data))?.[2];
+  const shown = JSON.stringify(data);
+  const rule = allowed ? `must be one of ${allowed.join(", ")}` : message?.replace("object,boolean", "a schema");
+  return invalid(
+    instancePath,
+    `${shown.length > 60 ? "the value" : shown} ${rule}`,
+    remedy ?? (meant ? `Did you mean "${meant}"?` : "Correct the keyword's value."),
+  );
+}
+
+export function checkKeywords(schema: Json, pointer: string): void {
+  if (ajv().validate(DIALECT, forAjv(schema))) return;
+  const deepest = (ajv().errors ?? []).reduce((a, b) => (b.instancePath.length > a.instancePath.length ? b : a));
+  throw explain({ ...deepest, instancePath: pointer + deepest.instancePath });
+}
+
+/** LaserData's engine is Rust's, which also takes leading flags, `(?P<name>` and a needless escape such as `\_`. */
+export function toRegex(source: string): RegExp {
+  const [, flags = "", body = ""] = /^(?:\(\?([ims]+)\))?(.*)$/s.exec(source) ?? [];
+  const plain = body.replace(/\\(.)|\(\?P</gsu, (all, char?: string) => {
+    if (char === undefined) return "(?<";
+    return /[ !"#%&',\-:;=@_`~]/.test(char) ? `\\x${char.charCodeAt(0).toString(16)}` : all;
+  });
+  try {
+    return new RegExp(plain, `u${flags}`);
+  } catch {
+    // Only without the flag does JavaScript take a lone bracket, or a dash after a class as in [\w-.].
+    return new RegExp(plain, flags);
+  }
+}
+
+export function compilePattern(source: string, pointer: string): Pattern {
+  try {
+    return { source, regex: toRegex(source) };
+  } catch (error) {
+    const cause = (error as Error).message.split(": ").at(-1);
+    throw invalid(pointer, `${JSON.stringify(source)} is not a regular expression (${cause})`, "Correct the pattern.");
+  }
+}
+
+/** A second opinion on a record, from ajv. It has none where it cannot compile or run the schema. */
+export function ajvJudge(schema: Json): (record: Json) => boolean | undefined {
+  let validate: ((data: unknown) => unknown) | undefined;
+  let failed = false;
+  return (record) => {
+    if (failed) return undefined;
+    try {
+      validate ??= new Ajv2020({
+        ...{ strict: false, validateFormats: false, validateSchema: false, meta: false, logger: false },
+        ...{ allErrors: true, messages: false, inlineRefs: false, ownProperties: true, code: { optimize: false } },
+      }).compile(forAjv(schema) as object);
+      return validate(forAjv(record)) === true;
+    } catch {
+      failed = true;
+      return undefined;
+    }
+  };
+}

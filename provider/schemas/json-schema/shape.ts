@@ -1,0 +1,128 @@
+import type { Json, Shape } from "../types";
+import { ANYTHING, atIndex, closure, inPlace, underKey, type Node } from "./model";
+import { accepts } from "./validate";
+import { isList, isObject, kindOf, KINDS, remember, type Kind } from "./values";
+
+/** Choices multiply. Past this many combinations, the remaining ones are left out, which only widens a shape. */
+const MAX_COMBINATIONS = 512;
+
+const union = (branches: readonly Shape[]): Shape =>
+  branches.length === 1 ? (branches[0] as Shape) : { kind: "union", branches: () => branches };
+
+const scalar = (kind: Exclude<Kind, "object" | "array">): Shape => ({ kind: kind === "fraction" ? "number" : kind });
+
+function shapeOfValue(value: Json): Shape {
+  if (isList(value)) {
+    const items = value.map(shapeOfValue);
+    return { kind: "array", item: (index) => items[index] };
+  }
+  if (!isObject(value)) return scalar(kindOf(value) as Exclude<Kind, "object" | "array">);
+  const fields = new Map(Object.entries(value).map(([key, item]) => [key, shapeOfValue(item)]));
+  return { kind: "object", fields: () => fields };
+}
+
+const withParts = (nodes: readonly Node[]): Node[] =>
+  closure(nodes, (node) => (node.dynamic ? [...node.all, node.dynamic.fallback] : node.all));
+
+function choicesOf(node: Node): (readonly (readonly Node[])[])[] {
+  const unions = [node.anyOf, node.oneOf].flatMap((branches) => (branches ? [branches.map((item) => [item])] : []));
+  return [...unions, ...node.conditions.map(({ test, pass, fail }) => [[test, pass], [fail]])];
+}
+
+interface Combination {
+  readonly nodes: readonly Node[];
+  /** Branches of the choices that were left out: their keys may be there, and their constraints may not hold. */
+  readonly possible: readonly Node[];
+}
+
+function combinations(start: readonly Node[]): Combination[] {
+  const done: Combination[] = [];
+  const queue = [{ nodes: withParts(start), decided: 0 }];
+  for (const { nodes, decided } of queue) {
+    const open = nodes.flatMap(choicesOf).slice(decided);
+    const [choice] = open;
+    if (choice && (decided === 0 || queue.length + choice.length <= MAX_COMBINATIONS)) {
+      for (const branch of choice) {
+        queue.push({ nodes: [...new Set([...nodes, ...withParts(branch)])], decided: decided + 1 });
+      }
+    } else done.push({ nodes, possible: closure(open.flat(2), inPlace) });
+  }
+  return done;
+}
+
+const describesObject = (node: Node): boolean =>
+  node.properties.size + node.patternProperties.length + node.required.length > 0 || !!node.additionalProperties;
+const isNothing = (node: Node): boolean => node.kinds?.length === 0;
+
+export function shapeOf(root: Node): Shape {
+  const known = new Map<string, Shape>();
+
+  function lazy(nodes: readonly Node[]): Shape {
+    const key = [...new Set(nodes.map((node) => node.id))].sort().join();
+    return remember(known, key, () => {
+      let branches: Shape[] | undefined;
+      const expand = (): Shape[] => (branches ??= combinations(nodes).flatMap(shapesOf));
+      return nodes.some((node) => inPlace(node).length > 0) ? { kind: "union", branches: expand } : union(expand());
+    });
+  }
+
+  const child = (nodes: readonly Node[]): Shape | undefined => (nodes.some(isNothing) ? undefined : lazy(nodes));
+
+  function object({ nodes, possible }: Combination): Shape {
+    const rest = nodes.flatMap((node) => node.unevaluatedProperties ?? []);
+    const under = (key: string): Node[] => nodes.flatMap((node) => underKey(node, key));
+    const field = (key: string): [string, Shape][] => {
+      const sure = under(key);
+      const maybe = sure.length > 0 ? [] : possible.flatMap((node) => node.properties.get(key) ?? []);
+      const shape = maybe.length > 0 ? union(maybe.map((node) => lazy([node]))) : child(sure);
+      return shape ? [[key, shape]] : [];
+    };
+    const names = (): string[] => [...nodes, ...possible].flatMap((node) => [...node.properties.keys(), ...node.required]);
+    let fields: Map<string, Shape> | undefined;
+    return {
+      kind: "object",
+      fields: () => (fields ??= new Map([...new Set(names())].flatMap(field))),
+      entry: (key) => {
+        // "*" stands for any key of a map.
+        if (key !== "*" && nodes.some((node) => node.propertyNames && !accepts(node.propertyNames, key))) return;
+        const found = under(key);
+        const described = (found.length > 0 ? found : rest).filter((node) => node !== ANYTHING);
+        return described.length > 0 ? child(described) : undefined;
+      },
+      open: [...nodes.flatMap((node) => node.additionalProperties ?? []), ...rest].every((node) => node === ANYTHING),
+    };
+  }
+
+  function array({ nodes }: Combination): Shape {
+    return {
+      kind: "array",
+      item: (index) => {
+        if (nodes.some((node) => index >= (node.limits.maxItems ?? Infinity))) return undefined;
+        const found = nodes.flatMap((node) => atIndex(node, index) ?? []);
+        return child(found.length > 0 ? found : nodes.flatMap((node) => node.unevaluatedItems ?? []));
+      },
+    };
+  }
+
+  function shapesOf(combination: Combination): Shape[] {
+    const { nodes } = combination;
+    const listed = nodes.find((node) => node.values)?.values;
+    if (listed) {
+      const values = [...listed.values()].filter((value) => nodes.every((node) => accepts(node, value)));
+      const distinct = new Map(values.map((value) => [typeof value === "object" ? value : kindOf(value), value]));
+      return [...distinct.values()].map(shapeOfValue);
+    }
+    let kinds = KINDS.filter((kind) => nodes.every((node) => node.kinds?.includes(kind) ?? true));
+    if (kinds.length === KINDS.length) {
+      // An author who lists properties and omits the type means an object.
+      const isArray = nodes.some((node) => node.items ?? node.prefixItems.length > 0);
+      kinds = [...(nodes.some(describesObject) ? ["object" as const] : []), ...(isArray ? ["array" as const] : [])];
+      if (kinds.length === 0) return [{ kind: "any" }];
+    }
+    return kinds
+      .filter((kind) => kind !== "integer" || !kinds.includes("fraction"))
+      .map((kind) => (kind === "object" ? object(combination) : kind === "array" ? array(combination) : scalar(kind)));
+  }
+
+  return lazy([root]);
+}
