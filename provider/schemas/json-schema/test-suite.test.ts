@@ -32,6 +32,6 @@ suite.describe("the JSON Schema Test Suite", () => {
       }
     }
     expect(wrong).toEqual([]);
-    expect(counts).toEqual({ schemas: 0, records: 0, remote: 0 });
+    expect(counts).toEqual({ schemas: 408, records: 1407, remote: 22 });
   });
 });
