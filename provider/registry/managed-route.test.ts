@@ -1,0 +1,193 @@
+import { Unconfirmed } from ".";
+import { count, first, json } from "../iggy/fixtures/servers";
+import { allocated, bind, binding, draft, open, pin, projection, register, start, times } from "./fixtures/deployments";
+
+const orders = { stream: "shop", topic: "orders" };
+const brief = { timeoutMs: 150 };
+const forbidden = json(403, { code: "forbidden", message: "no grant" });
+
+describe("waiting for an effect", () => {
+  test("a plane that never applies leaves the command unconfirmed", async () => {
+    const { deployment } = await start({ dialect: "targets", neverApply: true });
+    const applying = deployment.apply(register("p"), brief);
+    await expect(applying).rejects.toBeInstanceOf(Unconfirmed);
+    await expect(applying).rejects.toThrow(
+      'RegisterProjection "p" was sent, and no read showed its effect within 150ms',
+    );
+  });
+
+  test("a time-out gives the dead letter, and holds no other command up", async () => {
+    const { deployment } = await start({ dialect: "targets" });
+    const stuck = deployment.apply(bind("targets", "orders", "absent"), { timeoutMs: 1200 }).catch((error) => error);
+    expect(await Promise.race([stuck, deployment.apply(register("p"))])).toBeUndefined();
+    expect((await stuck).message).toMatch(/dead letter.*absent/);
+  });
+
+  test("a read-back that differs from what was sent names the difference", async () => {
+    const { deployment, proxy } = await start({ dialect: "index" });
+    const altered = { projection: { ...projection("p"), content_type: "any" } };
+    proxy.faults.onRequest = first(/GET \/agdx\/projections\/p/, json(200, altered), Infinity);
+    await expect(deployment.apply(register("p"), brief)).rejects.toThrow('content_type "any" (sent "json")');
+  });
+
+  test("an id that holds another definition is rejected at once, and is not for state to keep", async () => {
+    const { deployment } = await start({ dialect: "targets" }, { timeout: "1h" });
+    await deployment.apply(pin(7, "Order"));
+    const error = await deployment.apply(pin(7, "Other")).catch((error) => error);
+    expect(error.message).toMatch("command/rejected");
+    expect(error).not.toBeInstanceOf(Unconfirmed);
+  });
+
+  test("cancelling before the append sends nothing, and after it leaves the command unconfirmed", async () => {
+    const { deployment, proxy } = await start({ dialect: "targets", neverApply: true });
+    await expect(deployment.apply(register("p"), { signal: AbortSignal.abort() })).rejects.toThrow(
+      "deployment/cancelled",
+    );
+    expect(count(proxy, /messages/)).toBe(0);
+    const run = new AbortController();
+    proxy.faults.onRequest = ({ path }) => void (path.includes("projections") && run.abort());
+    await expect(deployment.apply(register("p"), { signal: run.signal })).rejects.toBeInstanceOf(Unconfirmed);
+  });
+
+  test("64 commands on a slow plane share one append and one wait", async () => {
+    const { deployment, proxy } = await start({ dialect: "targets", applyDelayMs: 100 });
+    await times(64, (index) => deployment.apply(register(`p${index}`)));
+    expect(count(proxy, /POST .*messages/)).toBe(1);
+    expect(count(proxy, /projections\?/)).toBe(0);
+    expect(proxy.log.length).toBeLessThan(64 * 4);
+  });
+
+  test("a proxy's 404 is not a projection that is gone", async () => {
+    const { deployment, proxy } = await start({ dialect: "targets" });
+    proxy.faults.onRequest = first(/projections/, { status: 404, body: "<h1>Not Found</h1>" });
+    await expect(deployment.fresh.projection("p")).rejects.toThrow("deployment/bad-reply");
+  });
+});
+
+describe("the index dialect", () => {
+  test("a pending write is repeated under the same operation id", async () => {
+    const { deployment, proxy } = await start({ dialect: "index" });
+    proxy.faults.onRequest = first(/POST \/agdx/, json(503, { code: "pending", message: "wait" }), 2);
+    await deployment.apply(register("p"));
+    const paths = proxy.log.filter(({ path }) => /operation_id=[1-9]\d*$/.test(path)).map(({ path }) => path);
+    expect(paths).toEqual(Array(3).fill(paths[0]));
+  });
+
+  test("a pinned id is refused before anything is sent", async () => {
+    const { deployment, proxy } = await start({ dialect: "index" });
+    await expect(deployment.apply(pin(7, "Order"))).rejects.toThrow(/route-refused.*Leave schemaId out/);
+    expect(count(proxy, /POST (?!\/users)/)).toBe(0);
+  });
+
+  test("a scope is added on the way out and removed on the way in", async () => {
+    const { deployment, server, witness } = await start({ dialect: "index" }, { scope: "shop" });
+    await deployment.apply(register("p"));
+    await deployment.apply(bind("index", "orders", "p"));
+    await allocated(deployment, "Order");
+    const unscoped = open(server.url);
+    await unscoped.apply(register("theirs"));
+    expect(await witness().shared.projections()).toEqual([
+      { projection: projection("p"), bindings: [binding("index", "orders", "p")] },
+    ]);
+    expect(await unscoped.fresh.bindings()).toMatchObject([
+      { index: "stream:shop/orders", default_projection: "stream:shop/p" },
+    ]);
+    expect([(await witness().shared.schemas()).length, (await unscoped.shared.schemas()).length]).toEqual([1, 0]);
+  });
+
+  test("compulsory scoping asks for a scope", async () => {
+    const { deployment, proxy } = await start({ dialect: "index" });
+    proxy.faults.onRequest = first(
+      /capabilities/,
+      json(200, { managed: true, sessions: false, versions: { features: 1 << 13 } }),
+    );
+    await expect(deployment.shared.schemas()).rejects.toThrow("deployment/scope-required");
+  });
+
+  test("every page of a list is read, and again when an entry is dropped between two", async () => {
+    const { deployment, proxy } = await start({ dialect: "index" });
+    let ids = [..."abcde"];
+    proxy.faults.onRequest = ({ path }) => {
+      if (!path.startsWith("/agdx/projections?")) return undefined;
+      const page = Number(new URLSearchParams(path.split("?")[1]).get("page"));
+      if (page === 2) ids = [..."bcde"];
+      const items = ids.slice(page * 2 - 2, page * 2).map((id) => ({ projection: projection(id) }));
+      return json(200, { items, page, total_pages: Math.ceil(ids.length / 2), total_results: ids.length });
+    };
+    expect((await deployment.shared.projections()).map(({ projection }) => projection.id)).toEqual([..."bcde"]);
+  });
+});
+
+test("under compulsory scoping, with paged lists, everything is read and the scope's dead letters are found", async () => {
+  const { deployment, witness } = await start(
+    { dialect: "index", requireScope: true, pagedLists: true },
+    { scope: "shop" },
+  );
+  await times(101, (index) => deployment.apply(register(`p${index}`)));
+  expect(await witness().shared.projections()).toHaveLength(101);
+  await expect(deployment.apply(bind("index", "orders", "absent"), brief)).rejects.toThrow(/Its dead letter.*absent/);
+});
+
+describe("allocation", () => {
+  test("a server that reuses ids never has two calls make one schema, and a dropped one can be made again", async () => {
+    const { deployment } = await start({ dialect: "index", reuseSchemaIds: true });
+    const { id } = await allocated(deployment, "Order");
+    expect(await deployment.allocate(draft("Order"))).toMatchObject({ id, existed: true });
+    await deployment.apply({ type: "DropSchema", id });
+    expect((await allocated(deployment, "Order")).existed).toBe(false);
+  });
+
+  test("an answer that is a live id is told, also when it was registered after the list", async () => {
+    const { deployment, proxy, witness } = await start({ dialect: "index" });
+    await deployment.shared.schemas();
+    const { id } = await allocated(witness(), "Order");
+    proxy.faults.onRequest = first(/POST \/agdx\/schemas/, json(200, { SchemaRegistered: id }));
+    expect(await deployment.allocate(draft("Order"))).toMatchObject({ id, existed: true });
+  });
+
+  test("of two calls that are answered one id, only one has made it", async () => {
+    const { deployment, proxy } = await start({ dialect: "index" });
+    proxy.faults.onRequest = first(/POST \/agdx\/schemas/, json(200, 1), 2);
+    expect(await times(2, () => deployment.allocate(draft("Order")))).toMatchObject([
+      { existed: false },
+      { existed: true },
+    ]);
+  });
+
+  test("when a lagging server answers one id for two definitions, the loser asks again", async () => {
+    const { deployment, proxy } = await start({ dialect: "targets", applyDelayMs: 30 });
+    let lied = false;
+    proxy.faults.onRequest = ({ body }) => (body.includes("S0") && !lied && (lied = true) ? json(200, 1) : undefined);
+    expect(await times(2, (index) => allocated(deployment, `S${index}`))).toMatchObject([{ id: 2 }, { id: 1 }]);
+  });
+
+  test("after a lost reply an older equal schema is not taken for ours", async () => {
+    const { deployment, proxy, witness } = await start({ dialect: "targets", applyDelayMs: 30 });
+    const older = await allocated(witness(), "Order");
+    proxy.faults.onRequest = first(/POST \/agdx\/schemas/, "drop-after" as const);
+    expect((await allocated(deployment, "Order")).id).toBe(older.id + 1);
+  });
+
+  test("requests that are never answered end unconfirmed", async () => {
+    const { deployment, proxy } = await start({ dialect: "targets" });
+    proxy.faults.onRequest = first(/POST \/agdx\/schemas/, "drop-before" as const, Infinity);
+    await expect(deployment.allocate(draft("Order"), brief)).rejects.toBeInstanceOf(Unconfirmed);
+  });
+});
+
+test("credentials that may not list still work by id, also past a high pinned id", async () => {
+  const { deployment, proxy, witness } = await start({ dialect: "targets" });
+  await witness().apply(pin(4_000_000_000, "Pinned"));
+  proxy.faults.onRequest = first(/GET (\/agdx\/\w+\?|\/streams$|.*\/topics$)/, forbidden, Infinity);
+  await deployment.apply(register("p"));
+  await deployment.apply(bind("targets", "orders", "p"));
+  await allocated(deployment, "First");
+  const { id } = await allocated(deployment, "Second");
+  for (const reader of [open(proxy.url).shared, open(proxy.url).fresh]) {
+    expect((await reader.schema(id))?.schema.name).toBe("Second");
+    expect(await reader.binding(orders, ["p"])).toEqual(binding("targets", "orders", "p"));
+    expect(await reader.binding({ ...orders, topic: "other" }, ["p"])).toBeUndefined();
+    expect(await reader.stream("_agdx")).toBeDefined();
+    await expect(reader.projections()).rejects.toThrow(/forbidden.*projection:read on all names/);
+  }
+});
