@@ -1,0 +1,187 @@
+import type { Json } from "../types";
+import { ANYTHING, closure, createNode, NOTHING, SIZES, type Node, type Sized } from "./model";
+import { sameness, sameOutline, type Same } from "./sameness";
+import { accepts } from "./validate";
+import { KINDS, narrowest, remember, type Kind, type Numeric } from "./values";
+
+export interface Branch {
+  readonly hold: readonly Node[];
+  readonly exclude: readonly Node[];
+}
+
+/** What is known of a value that a writer produced. It may cover more values than the writer can, never fewer. */
+export interface Premise {
+  readonly key: string;
+  readonly world: World;
+  /** The schemas that accept the value. */
+  readonly nodes: readonly Node[];
+  /** The schemas that refuse it. */
+  readonly excluded: readonly Node[];
+  /** The unions and conditions of `nodes` that are not decided yet. */
+  readonly choices: readonly { readonly union: boolean; readonly branches: () => readonly Branch[] }[];
+  readonly kinds: readonly Kind[];
+  readonly required: ReadonlySet<string>;
+}
+
+/** What one comparison shares. */
+export interface World {
+  readonly same: Same;
+  readonly premises: Map<string, Premise>;
+  /** The steps left. A count rather than a clock, so that every machine gives the same verdict. */
+  fuel: number;
+}
+
+export class OutOfFuel extends Error {}
+
+export const createWorld = (fuel: number): World => ({ same: sameness(), premises: new Map(), fuel });
+
+export function spend(world: World, steps: number): void {
+  world.fuel -= steps;
+  if (world.fuel < 0) throw new OutOfFuel();
+}
+
+/** Remembers an answer for each premise. A question that comes back to itself gets `meanwhile`. */
+export function perPremise<Answer>(meanwhile: Answer, ask: (premise: Premise) => Answer): (premise: Premise) => Answer {
+  const answers = new WeakMap<Premise, Answer>();
+  return (premise) => {
+    if (!answers.has(premise)) answers.set(premise, meanwhile).set(premise, ask(premise));
+    return answers.get(premise) as Answer;
+  };
+}
+
+const idsOf = (nodes: Iterable<Node>): string =>
+  Array.from(nodes, (node) => node.id)
+    .sort((a, b) => a - b)
+    .join();
+
+function settle(world: World, key: string, hold: readonly Node[], exclude: readonly Node[]): Premise {
+  const nodes = new Set(hold);
+  const excluded = new Set(exclude);
+  const among = (set: Set<Node>, node: Node): boolean => [...set].some((other) => world.same(other, node));
+  const choices: Premise["choices"][number][] = [];
+  for (let size = -1; size !== nodes.size + excluded.size; ) {
+    size = nodes.size + excluded.size;
+    spend(world, 1 + size / 8);
+    choices.length = 0;
+    for (const node of nodes) {
+      for (const part of node.all) nodes.add(part);
+      if (node.not) excluded.add(node.not);
+      for (const branches of [node.anyOf, node.oneOf]) {
+        if (!branches) continue;
+        const taken = branches.findIndex((branch) => nodes.has(branch));
+        if (taken < 0) choices.push({ union: true, branches: () => branches.map((one) => ({ hold: [one], exclude: [] })) });
+        else if (branches === node.oneOf) branches.forEach((branch, index) => index === taken || excluded.add(branch));
+      }
+      for (const { test, pass, fail } of node.conditions) {
+        const both = [
+          { hold: [], exclude: [test] },
+          { hold: [test], exclude: [] },
+        ];
+        if (among(nodes, test)) nodes.add(pass);
+        else if (among(excluded, test)) nodes.add(fail);
+        else choices.push({ union: false, branches: () => both });
+      }
+    }
+  }
+  let kinds = KINDS.filter((kind) => [...nodes].every((node) => node.kinds?.includes(kind) ?? true));
+  for (const node of excluded) {
+    if (among(nodes, node)) kinds = [];
+    else if (isBare(node, { kinds: node.kinds })) kinds = kinds.filter((kind) => !(node.kinds?.includes(kind) ?? true));
+  }
+  const required = new Set([...nodes].flatMap((node) => node.required));
+  choices.sort((a, b) => Number(b.union) - Number(a.union));
+  return { key, world, nodes: [...nodes], excluded: [...excluded], choices, kinds, required };
+}
+
+/** Whether a node says these things and nothing else. */
+export function isBare(node: Node, keywords: Partial<Node> = {}): boolean {
+  return node.properties.size + node.all.length === 0 && sameOutline(node, createNode(keywords));
+}
+
+export function premiseOf(world: World, hold: readonly Node[], exclude: readonly Node[] = []): Premise {
+  const held = closure(hold);
+  const key = `${idsOf(held)}!${idsOf(new Set(exclude))}`;
+  spend(world, 1 + (held.length + exclude.length) / 8);
+  return remember(world.premises, key, () => settle(world, key, held, exclude));
+}
+
+export const extend = (premise: Premise, hold: readonly Node[], exclude: readonly Node[] = []): Premise =>
+  premiseOf(premise.world, [...premise.nodes, ...hold], [...premise.excluded, ...exclude]);
+
+export const split = (premise: Premise): Premise[] =>
+  premise.choices[0]?.branches().map(({ hold, exclude }) => extend(premise, hold, exclude)) ?? [];
+
+const KIND_NODES = new Map(KINDS.map((kind) => [kind, createNode({ kinds: [kind] })]));
+
+export const ofKind = (premise: Premise, kind: Kind): Premise =>
+  premise.kinds.length === 1 && premise.kinds[0] === kind ? premise : extend(premise, [KIND_NODES.get(kind) ?? NOTHING]);
+
+export const admits = (premise: Premise, value: Json): boolean =>
+  premise.nodes.every((node) => accepts(node, value)) && !premise.excluded.some((node) => accepts(node, value));
+
+/** The subschemas whose keys and items can count as evaluated for a node's `unevaluated` keywords. */
+export function possibleEvaluators({ nodes, excluded, world }: Premise, start: Node): Node[] {
+  const among = (list: readonly Node[], node: Node): boolean => list.some((other) => world.same(other, node));
+  return closure([start], (node) => [
+    ...node.all,
+    ...[...(node.anyOf ?? []), ...(node.oneOf ?? [])].filter((branch) => !excluded.includes(branch)),
+    ...node.conditions.flatMap(({ test, pass, fail }) =>
+      among(excluded, test) ? [fail] : [test, pass, among(nodes, test) ? ANYTHING : fail],
+    ),
+  ]);
+}
+
+export function sizeRange({ nodes }: Premise, kind: Sized): { readonly min: number; readonly max: number } {
+  const { min, max } = SIZES[kind];
+  return {
+    min: Math.max(0, ...nodes.map((node) => Number(node.limits[min] ?? 0))),
+    max: Math.min(Infinity, ...nodes.map((node) => Number(node.limits[max] ?? Infinity))),
+  };
+}
+
+export interface Edge {
+  readonly value: Numeric;
+  readonly open: boolean;
+}
+
+const SIDES = {
+  low: { closed: "minimum", open: "exclusiveMinimum", sign: 1, round: Math.ceil },
+  high: { closed: "maximum", open: "exclusiveMaximum", sign: -1, round: Math.floor },
+} as const;
+
+/** The tightest bound on one side. For integers it is the first value that is allowed. */
+export function edge({ nodes, kinds }: Premise, side: "low" | "high"): Edge {
+  const { closed, open, sign, round } = SIDES[side];
+  let best: Edge = { value: -sign * Infinity, open: true };
+  for (const { limits } of nodes) {
+    for (const keyword of [closed, open]) {
+      const value = limits[keyword];
+      if (value === undefined) continue;
+      if (value === best.value ? keyword === open : value > best.value === (side === "low")) {
+        best = { value, open: keyword === open };
+      }
+    }
+  }
+  if (!Number.isFinite(Number(best.value))) return best;
+  const whole = typeof best.value === "bigint" || Number.isInteger(best.value);
+  if (kinds.includes("fraction")) return { ...best, open: best.open || (whole && !kinds.includes("integer")) };
+  const rounded = typeof best.value === "bigint" ? best.value : BigInt(round(best.value));
+  return { value: narrowest(rounded + BigInt(whole && best.open ? sign : 0)), open: false };
+}
+
+const MAX_COUNTED_INTEGERS = 32;
+
+/** Every value of the premise, where they can be listed. */
+export const finiteValues = perPremise<readonly Json[] | undefined>(undefined, (premise) => {
+  const only = premise.kinds.length === 1 ? premise.kinds[0] : undefined;
+  let values = premise.nodes.find((node) => node.values)?.values?.values() as Iterable<Json> | undefined;
+  if (only === "null") values ??= [null];
+  if (only === "boolean") values ??= [true, false];
+  if (only === "integer" && !values) {
+    const [low, high] = [edge(premise, "low").value, edge(premise, "high").value];
+    if (typeof low === "number" && typeof high === "number" && high - low < MAX_COUNTED_INTEGERS) {
+      values = Array.from({ length: high - low + 1 }, (_, index) => low + index);
+    }
+  }
+  return values && [...values].filter((value) => admits(premise, value));
+});
