@@ -11,7 +11,17 @@ export interface Change {
 /** A declaration's parts by name. An empty text is a part that is only present or absent. */
 type Parts = Map<string, string | undefined>;
 
-const camel = (name: string): string => name.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
+const SPELLINGS: Readonly<Record<string, string>> = {
+  json_schema: "jsonSchema",
+  mirror_log: "mirrorLog",
+  keep_until_source_deleted: "keepUntilSourceDeleted",
+  read_write: "readWrite",
+  write_only: "writeOnly",
+  effectively_once: "effectivelyOnce",
+  at_most_once: "atMostOnce",
+};
+
+const camel = (name: string): string => SPELLINGS[name] ?? name;
 const words = (...all: (string | false | undefined)[]): string => all.filter(Boolean).join(" ");
 
 export const sourceText = ({ stream, topic }: Source): string => `${stream}/${topic}`;

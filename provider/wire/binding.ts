@@ -9,8 +9,9 @@ export function sourceKey({ stream, topic }: Source): string {
 
 /** The projections that a binding shows inside. */
 export function admitted(binding: Binding): string[] {
-  const fallback = binding.default_projection === null ? [] : [binding.default_projection];
-  return [...new Set([...binding.allowed_projections, ...fallback])];
+  const { allowed_projections: allowed, default_projection: fallback } = binding;
+  const all = fallback === null || allowed.includes(fallback) ? [...allowed] : [...allowed, fallback];
+  return all.length > 1 ? [...new Set(all)] : all;
 }
 
 export function mainTarget(backend: string, table: string): Target {

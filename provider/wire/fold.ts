@@ -187,13 +187,15 @@ export class Registry {
   private setBinding(key: string, after: Binding | undefined): Outcome {
     const before = this.bindingsBySource.get(key);
     if (sameData(before, after)) return UNCHANGED;
+    const now = after ? admitted(after) : [];
     for (const id of before ? admitted(before) : []) {
+      if (now.includes(id)) continue;
       const sources = this.admitting.get(id);
       sources?.delete(key);
       if (sources?.size === 0) this.admitting.delete(id);
       this.entries.delete(id);
     }
-    for (const id of after ? admitted(after) : []) {
+    for (const id of now) {
       this.admitting.set(id, (this.admitting.get(id) ?? new Set<string>()).add(key));
       this.entries.delete(id);
     }

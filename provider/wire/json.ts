@@ -1,13 +1,14 @@
-import { randomUUID } from "node:crypto";
+import { randomBytes } from "node:crypto";
 import { isUint8Array } from "node:util/types";
 
 // Every message that Iggy returns has a 128-bit id, and parsers written in JavaScript are too slow for a long log. So
 // big integers pass through the native parser and printer inside an object whose key no document can hold.
-const BIG = `big-${randomUUID()}`;
+const BIG = `n${randomBytes(8).toString("hex")}n`;
 const BIG_PRINTED = new RegExp(`"${BIG}(-?\\d+)"`, "g");
-const NUMBER = /-?\d[\d.eE+-]*/y;
-const LONG_INTEGER = /^-?[1-9]\d{15,}$/;
+const LONG_INTEGER = /(?<![.eE+-])-?[1-9]\d{15,}(?![\d.eE])/y;
 const [QUOTE, BACKSLASH, MINUS, ZERO, NINE] = [0x22, 0x5c, 0x2d, 0x30, 0x39];
+
+const isDigit = (code: number): boolean => code >= ZERO && code <= NINE;
 
 /** `JSON.parse`, except that an integer past 2^53 becomes a bigint. */
 export function parseJson(text: string): unknown {
@@ -35,14 +36,16 @@ function wrapBigIntegers(text: string): string {
   for (let at = 0; at < text.length; at++) {
     const code = text.charCodeAt(at);
     if (code === QUOTE) at = closingQuote(text, at);
-    else if (code === MINUS || (code >= ZERO && code <= NINE)) {
-      NUMBER.lastIndex = at;
-      if (!NUMBER.test(text)) continue;
-      const end = NUMBER.lastIndex;
-      const literal = text.slice(at, end);
-      if (LONG_INTEGER.test(literal) && !Number.isSafeInteger(Number(literal))) {
-        wrapped += `${text.slice(copied, at)}{"${BIG}":"${literal}"}`;
-        copied = end;
+    else if (code === MINUS || isDigit(code)) {
+      let end = at + 1;
+      while (isDigit(text.charCodeAt(end))) end++;
+      LONG_INTEGER.lastIndex = at;
+      if (end - at >= 16 && LONG_INTEGER.test(text)) {
+        const literal = text.slice(at, end);
+        if (literal.length > 17 || !Number.isSafeInteger(Number(literal))) {
+          wrapped += `${text.slice(copied, at)}{"${BIG}":"${literal}"}`;
+          copied = end;
+        }
       }
       at = end - 1;
     }

@@ -45,21 +45,20 @@ export function readAt<T>(step: string | number, shape: Pick<Shape<T>, "read">, 
 }
 
 export function isPlain(raw: unknown): raw is Plain {
-  return typeof raw === "object" && raw !== null && !Array.isArray(raw) && !isUint8Array(raw);
+  return typeof raw === "object" && raw !== null && !Array.isArray(raw) && !ArrayBuffer.isView(raw);
 }
 
 /** Deep equality of decoded data: key order and the type that holds an integer or bytes do not count. */
 export function sameData(a: unknown, b: unknown): boolean {
   if (a === b) return true;
-  if (typeof a === "bigint" || typeof b === "bigint") return typeof a !== "string" && typeof b !== "string" && a == b;
-  if (isUint8Array(a) && isUint8Array(b)) return Buffer.compare(a, b) === 0;
+  if (typeof a !== "object" || typeof b !== "object") return isNumeric(a) && isNumeric(b) && a == b;
   if (Array.isArray(a)) return Array.isArray(b) && a.length === b.length && a.every((x, i) => sameData(x, b[i]));
-  if (!isPlain(a) || !isPlain(b)) return false;
-  const keys = Object.keys(a);
-  return (
-    keys.length === Object.keys(b).length && keys.every((key) => Object.hasOwn(b, key) && sameData(a[key], b[key]))
-  );
+  if (!isPlain(a) || !isPlain(b)) return isUint8Array(a) && isUint8Array(b) && Buffer.compare(a, b) === 0;
+  for (const key in a) if (!Object.hasOwn(b, key) || !sameData(a[key], b[key])) return false;
+  return Object.keys(a).length === Object.keys(b).length;
 }
+
+const isNumeric = (value: unknown): boolean => typeof value === "number" || typeof value === "bigint";
 
 export function leaf<T>(read: (raw: unknown) => T, write: Shape<T>["write"] = (value) => value): Shape<T> {
   return { read, write, same: sameData, keep: (_, next) => next };
@@ -159,8 +158,8 @@ export function struct<T extends object>(definition: Fields<T>): Shape<T> {
   };
   const withUnknown = (target: Plain, from: object): Plain => {
     for (const key in from) {
-      const value = (from as Plain)[key];
-      if (known.has(key) || value === undefined || Object.hasOwn(target, key)) continue;
+      const value = known.has(key) ? undefined : (from as Plain)[key];
+      if (value === undefined || Object.hasOwn(target, key)) continue;
       // Assignment would treat a key named __proto__ as the prototype.
       Object.defineProperty(target, key, { value, enumerable: true, writable: true, configurable: true });
     }

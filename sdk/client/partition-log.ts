@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import pRetry from "p-retry";
 import { failure, type LaserDataError } from "../../provider/findings";
 import { failedWith, topicName, type Iggy, type Message, type Poll } from "../../provider/iggy";
@@ -21,12 +22,12 @@ export interface Range {
 
 // Iggy pages by count alone, so the count follows the size of the messages last seen.
 const FIRST_PAGE = 8;
-const LARGEST_PAGE = 256;
+const LARGEST_PAGE = 1000;
 const PAGE_BYTES = 1024 * 1024;
 
 function pageAfter(messages: readonly Message[]): number {
   const largest = Math.max(1, ...messages.map(({ payload }) => payload.length));
-  return Math.max(1, Math.min(LARGEST_PAGE, messages.length * 4, Math.floor(PAGE_BYTES / largest)));
+  return Math.max(1, Math.min(LARGEST_PAGE, messages.length * 8, Math.floor(PAGE_BYTES / largest)));
 }
 
 export function rewritten(source: Source): LaserDataError {
@@ -34,7 +35,7 @@ export function rewritten(source: Source): LaserDataError {
   return failure("dump/rewritten", "", message, "Read it again from offset 0.");
 }
 
-/** A partition's messages and gaps in order, up to where the log ended at the first read. It holds one page. */
+/** A partition's messages and gaps in order, up to where the log ended at the first read. It holds two pages. */
 export async function* partitionLog(iggy: Iggy, range: Range): AsyncGenerator<Message | Gap, void> {
   const { source, partition, firstMicros = 0, lastMicros = Infinity, signal } = range;
   const poll = async (from: Poll["from"], count: number): Promise<{ messages: Message[]; currentOffset: number }> => {
@@ -65,13 +66,19 @@ export async function* partitionLog(iggy: Iggy, range: Range): AsyncGenerator<Me
   while (next <= end) {
     if (page.currentOffset < end) throw rewritten(source);
     if (page.messages.length === 0) return yield { firstOffset: next, lastOffset: end };
+    // The server prepares the next page while this one is used. If that fails, it shows when the page is needed.
+    const after = (page.messages.at(-1)?.offset ?? end) + 1;
+    const following = after <= end ? poll({ offset: after }, pageAfter(page.messages)) : undefined;
+    following?.catch(() => undefined);
+    // A request leaves only when the event loop turns, and a quick consumer would never let it.
+    await setImmediate();
     for (const message of page.messages) {
       if (message.offset > next) yield { firstOffset: next, lastOffset: Math.min(message.offset - 1, end) };
       if (message.offset > end || message.timestampMicros > lastMicros) return;
       if (message.timestampMicros >= firstMicros) yield message;
       next = message.offset + 1;
-      if (next > end) return;
     }
-    page = await poll({ offset: next }, pageAfter(page.messages));
+    if (!following) return;
+    page = await following;
   }
 }
