@@ -3,7 +3,7 @@ YAML_HOST := github.com/pulumi/pulumi-yaml/cmd/pulumi-language-yaml@v1.25.0
 PULUMI_SDK := github.com/pulumi/pulumi/sdk/v3
 JEST_FLAGS ?=
 
-.PHONY: sdk build install tools engine generate lint test test-unit demo
+.PHONY: conformance sdk build install tools engine generate lint test test-unit demo
 
 build: install
 	npx tsc
@@ -53,3 +53,8 @@ test-unit: install
 
 demo: build engine
 	@node tools/demo.js
+
+# The laser-wire releases ask for a newer Rust than they need.
+conformance: build
+	cargo build --manifest-path conformance/Cargo.toml --target-dir conformance/target --locked --ignore-rust-version
+	node conformance/run.js

@@ -28,7 +28,15 @@ function revisions(dialect) {
             { label: "Service", valuePointer: "/service", embeddingPointer: "/vector" },
             { label: "Component", valuePointer: "/component" },
           ],
-          edges: [{ edgeType: "uses", fromPointer: "/service", toPointer: "/component", validFromPointer: "/from", validToPointer: "/to" }],
+          edges: [
+            {
+              edgeType: "uses",
+              fromPointer: "/service",
+              toPointer: "/component",
+              validFromPointer: "/from",
+              validToPointer: "/to",
+            },
+          ],
         },
       },
     ],
@@ -55,7 +63,10 @@ function revisions(dialect) {
     skipRejected: dialect === "index",
     waive,
   };
-  return [first, ...retentions.map((retention) => ({ ...edited, binding: ["ProjectionBinding", { ...binding, retention }] }))];
+  return [
+    first,
+    ...retentions.map((retention) => ({ ...edited, binding: ["ProjectionBinding", { ...binding, retention }] })),
+  ];
 }
 
 const call = { log() {} };
@@ -70,7 +81,8 @@ async function update(lifecycle, before, program) {
     const action = old ? (await lifecycle.diff(kind, old, inputs, call)).action : "create";
     if (action === "replace") leaving.push(old);
     if (action === "same") after[name] = old;
-    else if (action === "update") after[name] = { ...old, inputs, state: await lifecycle.update(kind, old, inputs, call) };
+    else if (action === "update")
+      after[name] = { ...old, inputs, state: await lifecycle.update(kind, old, inputs, call) };
     else after[name] = { kind, inputs, ...(await lifecycle.create(kind, inputs, call)) };
   }
   for (const old of leaving.reverse()) await lifecycle.delete(old.kind, old, call);

@@ -17,9 +17,17 @@ const CLI = join(__dirname, "../dist/cli/main.js");
 const JUDGE = join(__dirname, "target/debug/conformance");
 const LOGIN = { username: "iggy", password: "iggy" };
 const JSON_TYPE = { "content-type": "application/json" };
-const COMMANDS = ["Projection", "Graph", "Schema"].flatMap((kind) => [`Register${kind}`, `Drop${kind}`]).concat("ApplyBinding", "RemoveBinding");
+const COMMANDS = ["Projection", "Graph", "Schema"]
+  .flatMap((kind) => [`Register${kind}`, `Drop${kind}`])
+  .concat("ApplyBinding", "RemoveBinding");
 const ALLOCATION = ["POST /agdx/schemas"];
-const ALL_BODIES = [...ALLOCATION, "POST /agdx/projections", "POST /agdx/graphs", "POST /agdx/bindings", "DELETE /agdx/bindings"];
+const ALL_BODIES = [
+  ...ALLOCATION,
+  "POST /agdx/projections",
+  "POST /agdx/graphs",
+  "POST /agdx/bindings",
+  "DELETE /agdx/bindings",
+];
 
 /** The dialect, the settings, and the routes whose bodies the lifecycle must reach. */
 const ROUTES = [
@@ -72,7 +80,13 @@ async function recordBodies(url, work) {
 async function decodeLifecycle(url, dialect, settings, routes) {
   const bodies = await recordBodies(url, (proxy) => liveAndDie({ url: proxy, ...LOGIN, ...settings }, dialect));
   const records = [];
-  const control = { stream: "_agdx", topic: "control.commands", partition: 0, startOffset: 0, includeStartMessage: true };
+  const control = {
+    stream: "_agdx",
+    topic: "control.commands",
+    partition: 0,
+    startOffset: 0,
+    includeStartMessage: true,
+  };
   await dumpMessages({ url, ...LOGIN, ...control }, ({ payload }) => records.push(payload));
 
   const { decode } = await controlCodec();
@@ -84,11 +98,19 @@ async function decodeLifecycle(url, dialect, settings, routes) {
 
 async function drive(url, dialect) {
   const post = async (path, body, headers) =>
-    (await fetch(url + path, { method: "POST", headers: { ...JSON_TYPE, ...headers }, body: JSON.stringify(body) })).json();
+    (
+      await fetch(url + path, { method: "POST", headers: { ...JSON_TYPE, ...headers }, body: JSON.stringify(body) })
+    ).json();
   const { token } = (await post("/users/login", LOGIN)).access_token;
   await post("/streams", { name: "shop" }, { authorization: `Bearer ${token}` });
   const { source } = await loadSchema({ protobuf: { file: PROTO, messageType: "shop.Order" } });
-  return judge({ task: "drive", dialect, port: Number(new URL(url).port), token, descriptorSet: [...source.descriptor_set] });
+  return judge({
+    task: "drive",
+    dialect,
+    port: Number(new URL(url).port),
+    token,
+    descriptorSet: [...source.descriptor_set],
+  });
 }
 
 async function check(dialect, settings, work) {

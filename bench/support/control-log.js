@@ -36,7 +36,11 @@ function commandAt(position) {
     return { type: "ApplyBinding", binding };
   }
   if (round % 2 === 1) return { type: "DropSchema", id: n + 1 };
-  const schema = JSON.stringify({ type: "record", name: `E${n}`, fields: names.map((name) => ({ name, type: "long" })) });
+  const schema = JSON.stringify({
+    type: "record",
+    name: `E${n}`,
+    fields: names.map((name) => ({ name, type: "long" })),
+  });
   return { type: "RegisterSchema", schema: { id: n + 1, source: { kind: "avro", schema }, name: `E${n}` } };
 }
 

@@ -24,7 +24,13 @@ async function openPlain(partitions = 1) {
   open("plain");
   const iggy = await deployment.iggy();
   await iggy.createStream(control.stream);
-  await iggy.createTopic(control, { partitions, compression: "none", expiryMicros: undefined, maxBytes: undefined, options: {} });
+  await iggy.createTopic(control, {
+    partitions,
+    compression: "none",
+    expiryMicros: undefined,
+    maxBytes: undefined,
+    options: {},
+  });
 }
 
 async function append(record: Envelope["command"] | Buffer, id = 0) {
@@ -39,8 +45,12 @@ async function printed(print: () => Promise<void>) {
 }
 const logText = (options: LogOptions = {}) => printed(() => printLog(deployment, options));
 const log = async (options: LogOptions = {}) =>
-  (await logText({ ...options, json: true })).split("\n").filter(Boolean).map((line) => JSON.parse(line));
-const status = async (options: StatusOptions = {}) => JSON.parse(await printed(() => printStatus(deployment, { ...options, json: true })));
+  (await logText({ ...options, json: true }))
+    .split("\n")
+    .filter(Boolean)
+    .map((line) => JSON.parse(line));
+const status = async (options: StatusOptions = {}) =>
+  JSON.parse(await printed(() => printStatus(deployment, { ...options, json: true })));
 
 beforeEach(() => {
   folder = mkdtempSync(join(tmpdir(), "laserdata-history-"));
@@ -55,30 +65,38 @@ afterEach(async () => {
   rmSync(folder, { recursive: true });
 });
 
-test.each([["targets", {}], ["plain", {}], ["index", {}], ["index", { scope: "shop" }]])(
-  "in the %s dialect with %j, the past is what status showed then",
-  async (dialect, settings) => {
-    open(dialect, settings);
-    const binding = dialect === "index" ? { ...bound("orders", "p"), targets: undefined, index: "orders" } : bound("orders", "p");
-    await (await deployment.allocate({ source: { kind: "avro", schema: '"long"' }, name: "order" })).applied();
-    await deployment.apply(register(rows("p", "a")));
-    await deployment.apply(bind(binding));
-    const then = await status();
-    expect(then).toMatchObject({ dialect, schemas: [{ schema: { id: 1 }, dropped: false }], projections: [rows("p", "a")], bindings: [{ default_projection: "p" }] });
-    await deployment.apply(register(rows("p", "b")));
+test.each([
+  ["targets", {}],
+  ["plain", {}],
+  ["index", {}],
+  ["index", { scope: "shop" }],
+])("in the %s dialect with %j, the past is what status showed then", async (dialect, settings) => {
+  open(dialect, settings);
+  const binding =
+    dialect === "index" ? { ...bound("orders", "p"), targets: undefined, index: "orders" } : bound("orders", "p");
+  await (await deployment.allocate({ source: { kind: "avro", schema: '"long"' }, name: "order" })).applied();
+  await deployment.apply(register(rows("p", "a")));
+  await deployment.apply(bind(binding));
+  const then = await status();
+  expect(then).toMatchObject({
+    dialect,
+    schemas: [{ schema: { id: 1 }, dropped: false }],
+    projections: [rows("p", "a")],
+    bindings: [{ default_projection: "p" }],
+  });
+  await deployment.apply(register(rows("p", "b")));
 
-    const lines = await log();
-    expect(lines.map(({ offset, command, outcome }) => [offset, ...Object.keys(command), outcome].join(" "))).toEqual([
-      "0 RegisterSchema applied",
-      "1 RegisterProjection applied",
-      "2 ApplyBinding applied",
-      "3 RegisterProjection applied",
-    ]);
-    expect(await status({ at: lines[2].time })).toEqual({ ...then, at: lines[2].time });
-    expect(await status({ at: "2020-01-01" })).toMatchObject({ schemas: [], projections: [], bindings: [] });
-    expect(await log({ resource: ["p"] })).toEqual([lines[1], lines[3]]);
-  },
-);
+  const lines = await log();
+  expect(lines.map(({ offset, command, outcome }) => [offset, ...Object.keys(command), outcome].join(" "))).toEqual([
+    "0 RegisterSchema applied",
+    "1 RegisterProjection applied",
+    "2 ApplyBinding applied",
+    "3 RegisterProjection applied",
+  ]);
+  expect(await status({ at: lines[2].time })).toEqual({ ...then, at: lines[2].time });
+  expect(await status({ at: "2020-01-01" })).toMatchObject({ schemas: [], projections: [], bindings: [] });
+  expect(await log({ resource: ["p"] })).toEqual([lines[1], lines[3]]);
+});
 
 async function history() {
   await openPlain();
@@ -100,7 +118,13 @@ async function history() {
 
 test("the log says what each command changed, and goes on past what it cannot read", async () => {
   await history();
-  expect((await logText()).replace(/ +(\d)  \S+Z  /g, "$1 ").replace(/bytes: .*/, "bytes").trim().split("\n")).toEqual([
+  expect(
+    (await logText())
+      .replace(/ +(\d)  \S+Z  /g, "$1 ")
+      .replace(/bytes: .*/, "bytes")
+      .trim()
+      .split("\n"),
+  ).toEqual([
     "0 RegisterProjection p  new: rows of a",
     "1 ApplyBinding shop/orders  new: p into orders on embedded; retention default",
     "2 undecodable, 8 bytes",
@@ -127,7 +151,9 @@ test("filters are inclusive, and do not change what a command is judged against"
 test("status lists each kind of object", async () => {
   await history();
   const text = await printed(() => printStatus(deployment, {}));
-  expect(text).toMatch(/dialect plain.*7 +order +avro +dropped.*p +rows +any +b.*shop\/orders +p \(default\) +timeToLive 30d +orders on embedded/s);
+  expect(text).toMatch(
+    /dialect plain.*7 +order +avro +dropped.*p +rows +any +b.*shop\/orders +p \(default\) +timeToLive 30d +orders on embedded/s,
+  );
 });
 
 test("partitions are merged in the order of their appends", async () => {
@@ -135,7 +161,11 @@ test("partitions are merged in the order of their appends", async () => {
   await append(register(rows("p")), 2);
   await append(bind(bound("orders", "p")), 0);
   await append(unbind("orders"), 2);
-  expect((await log()).map(({ partition, offset, outcome }) => `${partition}:${offset} ${outcome}`)).toEqual(["2:0 applied", "0:0 applied", "2:1 applied"]);
+  expect((await log()).map(({ partition, offset, outcome }) => `${partition}:${offset} ${outcome}`)).toEqual([
+    "2:0 applied",
+    "0:0 applied",
+    "2:1 applied",
+  ]);
 });
 
 test("a record that the newer plane did not append itself is rejected", async () => {
@@ -148,7 +178,8 @@ test("a record that the newer plane did not append itself is rejected", async ()
 test("after a gap the log claims no effect, and status refuses to guess", async () => {
   await history();
   const iggy = await deployment.iggy();
-  const poll: Iggy["poll"] = (topic, options) => iggy.poll(topic, { ...options, from: { offset: Math.max((options.from as any).offset, 8) } });
+  const poll: Iggy["poll"] = (topic, options) =>
+    iggy.poll(topic, { ...options, from: { offset: Math.max((options.from as any).offset, 8) } });
   deployment = { ...deployment, iggy: async () => ({ ...iggy, poll }) };
   expect((await log()).map(({ outcome }) => outcome)).toEqual(["unknown", "unknown"]);
   expect(warnings).toContain("history/gap: Offsets 0 to 7");
@@ -165,7 +196,10 @@ test("reading on yields each record once, and notices a purge", async () => {
   const replay = await Replay.of(deployment);
   const offsets: number[] = [];
   const advance = () => replay.advance({ entry: ({ message }) => void offsets.push(message.offset), gap() {} });
-  for (const id of [1, 2]) await advance().then(() => append(avro(id))).then(advance);
+  for (const id of [1, 2])
+    await advance()
+      .then(() => append(avro(id)))
+      .then(advance);
   expect(offsets).toEqual([0, 1]);
   await (await deployment.iggy()).request({ method: "DELETE", path: "/streams/_agdx/topics/control.commands/purge" });
   for (const id of [3, 4, 5]) await append(avro(id));

@@ -15,7 +15,8 @@ impl Transport for Loopback {
     type Error = std::io::Error;
 
     async fn send(&self, request: HttpRequest) -> std::io::Result<HttpResponse> {
-        let (status, body) = self.exchange(request.method.as_str(), &request.path, &request.body.unwrap_or_default())?;
+        let (status, body) =
+            self.exchange(request.method.as_str(), &request.path, &request.body.unwrap_or_default())?;
         Ok(HttpResponse::new(status, body))
     }
 }
@@ -31,7 +32,8 @@ async fn until(what: &str, shows: impl AsyncFn() -> Outcome<bool>) -> Outcome {
 }
 
 pub async fn lifecycle(job: &Value) -> Outcome<String> {
-    let client = Client::new(Loopback { port: from_value(job["port"].clone())?, token: from_value(job["token"].clone())? });
+    let client =
+        Client::new(Loopback { port: from_value(job["port"].clone())?, token: from_value(job["token"].clone())? });
     ensure(client.capabilities().await?.managed, "the deployment is not managed")?;
     schemas(&client, from_value(job["descriptorSet"].clone())?).await?;
     projections_and_bindings(&client).await?;
@@ -48,7 +50,9 @@ async fn schemas(client: &Client, descriptor_set: Vec<u8>) -> Outcome {
     ] {
         let id = register_schema(client, source.clone()).await?;
         let expected = SchemaDef { id, source, name: Some("order".into()), version: Some(2) };
-        let is = async |dropped| Ok(get_schema(client, id).await?.is_some_and(|s| s.schema == expected && s.dropped == dropped));
+        let is = async |dropped| {
+            Ok(get_schema(client, id).await?.is_some_and(|s| s.schema == expected && s.dropped == dropped))
+        };
         until("the schema is live", async || is(false).await).await?;
         let listed = client.list_schemas(&from_value::<SchemaListQuery>(json!({"stream": "shop"}))?).await?;
         ensure(listed.iter().any(|entry| entry.schema == expected), "the schema is not listed")?;
@@ -63,12 +67,15 @@ async fn projections_and_bindings(client: &Client) -> Outcome {
     let refund = Projection::builder("refund.v1").name("refund").field("id").index_only().build();
     for projection in [&order, &refund] {
         client.register_projection(projection).await?;
-        let read = async || Ok(client.get_projection(projection.id.as_str()).await?.is_some_and(|p| p.projection == *projection));
+        let read = async || {
+            Ok(client.get_projection(projection.id.as_str()).await?.is_some_and(|p| p.projection == *projection))
+        };
         until("the projection is registered", read).await?;
     }
 
     let builder = ProjectionBinding::builder().source("shop", "orders").allow("order.v1").allow("refund.v1");
-    let builder = builder.default_projection("order.v1").notify().retention(RetentionPolicy::TimeToLive { ttl_micros: u64::MAX });
+    let builder =
+        builder.default_projection("order.v1").notify().retention(RetentionPolicy::TimeToLive { ttl_micros: u64::MAX });
     let binding = onto_warehouse(builder, &client.capabilities().await?)?;
     let bindings_of = async |id| -> Outcome<_> { Ok(client.get_projection(id).await?.ok_or("it is gone")?.bindings) };
     client.apply_binding(&binding).await?;
@@ -101,7 +108,10 @@ async fn graphs(client: &Client) -> Outcome {
     }))?;
     let graph = Projection::builder("ops.v1").name("ops").graph(entities).build();
     client.register_graph(&graph).await?;
-    until("the graph is registered", async || Ok(client.get_graph("ops.v1").await?.is_some_and(|g| g.projection == graph))).await?;
+    until("the graph is registered", async || {
+        Ok(client.get_graph("ops.v1").await?.is_some_and(|g| g.projection == graph))
+    })
+    .await?;
     ensure(client.list_graphs(&ProjectionListQuery::default()).await?.len() == 1, "the graph is not listed alone")?;
     ensure(client.get_projection("ops.v1").await?.is_none(), "the graph shows among the row projections")?;
     client.drop_graph("ops.v1").await?;

@@ -25,7 +25,8 @@ fn onto_warehouse(binding: ProjectionBindingBuilder, offered: &Capabilities) -> 
     let warehouse = offered.backends.iter().find(|backend| backend.label == "warehouse");
     let warehouse = warehouse.ok_or("warehouse is not advertised")?;
     warehouse.validate()?;
-    let backend = BackendBinding { resource_id: warehouse.resource_id, generation: warehouse.observed_backend_generation };
+    let backend =
+        BackendBinding { resource_id: warehouse.resource_id, generation: warehouse.observed_backend_generation };
     Ok(ProjectionBinding { backend: Some(backend), skip_rejected: true, ..binding.index("orders_rows").build() })
 }
 

@@ -13,11 +13,21 @@ let polls: URL[];
 let failsAt: number;
 
 const send = (count: number, payload = Buffer.from("x"), to = iggy) =>
-  to.send(source, { kind: "partition", id: 1 }, upTo(count).map(() => ({ payload })));
+  to.send(
+    source,
+    { kind: "partition", id: 1 },
+    upTo(count).map(() => ({ payload })),
+  );
 
 async function createTopic(client: Iggy) {
   await client.createStream(source.stream);
-  await client.createTopic(source, { partitions: 2, compression: "none", expiryMicros: undefined, maxBytes: undefined, options: {} });
+  await client.createTopic(source, {
+    partitions: 2,
+    compression: "none",
+    expiryMicros: undefined,
+    maxBytes: undefined,
+    options: {},
+  });
 }
 
 async function dump(request: Partial<DumpRange> = {}, client = iggy) {
@@ -31,7 +41,8 @@ beforeEach(async () => {
   [polls, failsAt] = [[], 0];
   const fetch = async (request: Request) => {
     const isPoll = request.method === "GET" && request.url.includes("/messages");
-    if (isPoll && polls.push(new URL(request.url)) === failsAt) throw Object.assign(new Error(), { code: "ECONNRESET" });
+    if (isPoll && polls.push(new URL(request.url)) === failsAt)
+      throw Object.assign(new Error(), { code: "ECONNRESET" });
     return local.fetch(request);
   };
   iggy = createIggy({ url: "http://local.invalid", fetch });
@@ -40,7 +51,11 @@ beforeEach(async () => {
 afterEach(() => iggy.close().then(() => local.close()));
 
 test("a message has its id, offset, time, raw payload and headers", async () => {
-  const sent = { id: 2n ** 127n + 1n, payload: Buffer.of(0, 255), headers: [{ key: "agdx.sid", kind: "uint32", value: 7 }] };
+  const sent = {
+    id: 2n ** 127n + 1n,
+    payload: Buffer.of(0, 255),
+    headers: [{ key: "agdx.sid", kind: "uint32", value: 7 }],
+  };
   await iggy.send(source, { kind: "partition", id: 1 }, [sent]);
   const [message] = (await dump()).messages;
   expect(message).toMatchObject({ ...sent, offset: 0 });
@@ -95,17 +110,28 @@ test("an error from the callback stops it and comes out unchanged", async () => 
   expect(onMessage).toHaveBeenCalledTimes(2);
 });
 
-test.each([[1, undefined], [2, 7]])("a cut connection at poll %d is not retried, and says where to resume", async (poll, lastOffset) => {
+test.each([
+  [1, undefined],
+  [2, 7],
+])("a cut connection at poll %d is not retried, and says where to resume", async (poll, lastOffset) => {
   await send(30);
   failsAt = poll;
   const offsets: number[] = [];
   const error = await dumpMessagesFrom(iggy, whole, ({ offset }) => offsets.push(offset)).catch((e) => e);
-  expect([error instanceof DumpInterrupted, error.has("deployment/unreachable"), error.lastOffset, polls.length]).toEqual([true, true, lastOffset, poll]);
+  expect([
+    error instanceof DumpInterrupted,
+    error.has("deployment/unreachable"),
+    error.lastOffset,
+    polls.length,
+  ]).toEqual([true, true, lastOffset, poll]);
   const rest = await dump(lastOffset === undefined ? {} : { startOffset: lastOffset, includeStartMessage: false });
   expect([...offsets, ...rest.offsets]).toEqual(upTo(30));
 });
 
-test.each([[5, 4], [30, 29]])("when retention has left the log from offset %d, the gap is reported", async (oldest, lastOffset) => {
+test.each([
+  [5, 4],
+  [30, 29],
+])("when retention has left the log from offset %d, the gap is reported", async (oldest, lastOffset) => {
   await send(30);
   const retained: Iggy = {
     ...iggy,
@@ -120,7 +146,9 @@ test.each([[5, 4], [30, 29]])("when retention has left the log from offset %d, t
 test("a purge during the read is an error, not an early end", async () => {
   await send(200);
   const purge = () => iggy.request({ method: "DELETE", path: "/streams/shop/topics/orders/purge" });
-  await expect(dumpMessagesFrom(iggy, whole, ({ offset }) => offset === 0 && purge())).rejects.toThrow("dump/rewritten");
+  await expect(dumpMessagesFrom(iggy, whole, ({ offset }) => offset === 0 && purge())).rejects.toThrow(
+    "dump/rewritten",
+  );
 });
 
 test("an abort stops it with the signal's reason", async () => {
@@ -135,7 +163,10 @@ test("an abort stops it with the signal's reason", async () => {
 });
 
 test.each([
-  [{ stream: undefined, topic: undefined, partition: undefined, startOffset: undefined }, /stream is req.*\n.*topic is req.*\n.*partition is req.*\n.*startOffset is req/],
+  [
+    { stream: undefined, topic: undefined, partition: undefined, startOffset: undefined },
+    /stream is req.*\n.*topic is req.*\n.*partition is req.*\n.*startOffset is req/,
+  ],
   [{ startTime: new Date(2000), endTime: new Date(1000) }, /endTime is before startTime/],
   [{ startTime: Date.UTC(2026, 0) }, /looks like milliseconds/],
   [{ endTime: new Date(NaN) }, /valid Date/],
@@ -154,7 +185,9 @@ test("the request's settings reach a server, and the environment fills the rest"
   try {
     await createTopic(client);
     await send(3, undefined, client);
-    expect(await dumpMessages({ ...whole, url: server.url, username: "iggy" }, () => {})).toMatchObject({ delivered: 3 });
+    expect(await dumpMessages({ ...whole, url: server.url, username: "iggy" }, () => {})).toMatchObject({
+      delivered: 3,
+    });
     await expect(dumpMessages({ ...whole, endtime: 1 } as any, () => {})).rejects.toThrow("endtime");
   } finally {
     environment.restore();
