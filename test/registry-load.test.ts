@@ -27,7 +27,7 @@ describe.each(DIALECTS)("in the %s dialect", (dialect) => {
     expect(proxy.log.some(({ fault }) => fault !== "pass")).toBe(true);
   });
 
-  test("requests grow no faster than the resources, and everything is listed once", async () => {
+  test("requests grow no faster than the resources, and none of them lists everything for itself", async () => {
     async function requestsFor(resources: number) {
       const { deployment, proxy } = await start({ dialect });
       const { shared, fresh } = deployment;
@@ -39,7 +39,7 @@ describe.each(DIALECTS)("in the %s dialect", (dialect) => {
         await parallel(() => fresh.projection(id).then(() => deployment.apply(register(id))));
         await parallel(() => fresh.binding(source, [id]).then(() => deployment.apply(bind(dialect, source.topic, id))));
       });
-      expect(count(proxy, /GET \/agdx\/\w+\?page/)).toBeLessThanOrEqual(3);
+      expect(count(proxy, /GET \/agdx\/\w+\?page/)).toBeLessThan(resources / 4);
       return proxy.log.length;
     }
     for (const resources of [150, 750]) expect(await requestsFor(resources)).toBeLessThan(resources * 5);

@@ -3,8 +3,28 @@ import { ifForbidden } from "../iggy";
 import { sourceKey, type Binding, type ProjectionEntry, type Source } from "../wire";
 import type { Api, Family, Listing } from "./api";
 import type { Declarations } from "./route";
-import { FreshReads, once } from "./sharing";
+import { batching, FreshReads, once } from "./sharing";
 import { View } from "./view";
+
+const SMALLEST_CROWD = 4;
+/** About as many entries of a list as cost what one request costs. */
+const ENTRIES_PER_REQUEST = 25;
+/** A schema carries its whole definition. */
+const SCHEMA_WEIGHT = 2;
+
+/**
+ * Answers whether a whole list was read for the caller. That happens when enough different keys are asked for at once
+ * for the list to be cheaper than reading each, so the bytes read for one caller do not grow with the registry.
+ */
+function listingForCrowds(list: () => Promise<boolean>, entries: () => number): (key: string) => Promise<boolean> {
+  let allowed = true;
+  return batching(async (keys: string[]) => {
+    if (!allowed || new Set(keys).size < Math.max(SMALLEST_CROWD, entries() / ENTRIES_PER_REQUEST)) return false;
+    const whole = await list().catch(ifForbidden(undefined));
+    allowed = whole !== undefined;
+    return whole ?? false;
+  });
+}
 
 function inside(entries: readonly (ProjectionEntry | undefined)[], { stream, topic }: Source): Binding | undefined {
   const bindings = entries.flatMap((entry) => entry?.bindings ?? []);
@@ -58,38 +78,51 @@ export function apiReaders(api: Api, graphs: boolean): { shared: Declarations; f
     return inside(listing?.items ?? [], source);
   }
 
+  const schemaById: Declarations["schema"] = (id) =>
+    reads.get(`schema/${id}`, async () => {
+      const at = view.now();
+      view.sawSchema(id, await api.schema(id), at);
+      return view.schema(id);
+    });
+
+  const projectionById: Declarations["projection"] = (id) =>
+    reads.get(`projection/${id}`, async () => {
+      const at = view.now();
+      const first = view.familyOf(id);
+      const ask = (family: Family): Promise<ProjectionEntry | undefined> =>
+        asking(family, api.projection(family, id), undefined);
+      const entry = (await ask(first)) ?? (await ask(first === "graphs" ? "projections" : "graphs"));
+      view.sawProjection(id, entry, at);
+      return entry;
+    });
+
+  const bindingById: Declarations["binding"] = async (source, through) => {
+    const at = view.now();
+    const entries = await Promise.all(through.map(projectionById));
+    const binding = inside(entries, source) ?? (await boundElsewhere(source));
+    view.sawBinding(sourceKey(source), binding, at);
+    return binding ?? (entries.some(Boolean) ? undefined : "hidden");
+  };
+
+  const bindingInView = (source: Source, through: readonly string[]): Binding | "hidden" | undefined =>
+    view.binding(source) ?? (view.anyRegistered(through) ? undefined : "hidden");
+
+  const listedWithSchema = listingForCrowds(listSchemas, () => view.schemas().length * SCHEMA_WEIGHT);
+  const listedWith = listingForCrowds(listProjections, () => view.size());
+
   const fresh: Declarations = {
-    schema: (id) =>
-      reads.get(`schema/${id}`, async () => {
-        const at = view.now();
-        view.sawSchema(id, await api.schema(id), at);
-        return view.schema(id);
-      }),
+    schema: async (id) => ((await listedWithSchema(String(id))) ? view.schema(id) : schemaById(id)),
     async schemas() {
       if (await listSchemas()) return view.schemas();
       throw unsteady("schemas");
     },
-    projection: (id) =>
-      reads.get(`projection/${id}`, async () => {
-        const at = view.now();
-        const first = view.familyOf(id);
-        const ask = (family: Family): Promise<ProjectionEntry | undefined> =>
-          asking(family, api.projection(family, id), undefined);
-        const entry = (await ask(first)) ?? (await ask(first === "graphs" ? "projections" : "graphs"));
-        view.sawProjection(id, entry, at);
-        return entry;
-      }),
+    projection: async (id) => ((await listedWith(id)) ? view.projection(id) : projectionById(id)),
     async projections() {
       if (await listProjections()) return view.projections();
       throw unsteady("projections");
     },
-    async binding(source, through) {
-      const at = view.now();
-      const entries = await Promise.all(through.map((id) => fresh.projection(id)));
-      const binding = inside(entries, source) ?? (await boundElsewhere(source));
-      view.sawBinding(sourceKey(source), binding, binding ? at : view.now());
-      return binding ?? (entries.some(Boolean) ? undefined : "hidden");
-    },
+    binding: async (source, through) =>
+      (await listedWith(sourceKey(source))) ? bindingInView(source, through) : bindingById(source, through),
     bindings: () => fresh.projections().then(() => view.bindings()),
   };
 
@@ -109,7 +142,7 @@ export function apiReaders(api: Api, graphs: boolean): { shared: Declarations; f
       const listed = await allProjectionsKnown();
       if (view.doubts(source) || (!listed && mayList)) return fresh.binding(source, through);
       await Promise.all(through.map((id) => shared.projection(id)));
-      return view.binding(source) ?? (view.anyRegistered(through) ? undefined : "hidden");
+      return bindingInView(source, through);
     },
     bindings: () => shared.projections().then(() => view.bindings()),
   };

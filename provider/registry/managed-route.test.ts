@@ -16,11 +16,17 @@ describe("waiting for an effect", () => {
     );
   });
 
-  test("a time-out gives the dead letter, and holds no other command up", async () => {
+  test("a time-out gives the dead letter", async () => {
     const { deployment } = await start({ dialect: "targets" });
-    const stuck = deployment.apply(bind("targets", "orders", "absent"), { timeoutMs: 1200 }).catch((error) => error);
-    expect(await Promise.race([stuck, deployment.apply(register("p"))])).toBeUndefined();
-    expect((await stuck).message).toMatch(/dead letter.*absent/);
+    await expect(deployment.apply(bind("targets", "orders", "absent"), brief)).rejects.toThrow(/dead letter.*absent/);
+  });
+
+  test("a command that will never show holds no other up", async () => {
+    const { deployment } = await start({ dialect: "targets" }, { timeout: "1h" });
+    const stuck = deployment.apply(bind("targets", "orders", "absent")).catch((error) => error);
+    await deployment.apply(register("p"));
+    await deployment.close();
+    expect(await stuck).toBeInstanceOf(Unconfirmed);
   });
 
   test("a read-back that differs from what was sent names the difference", async () => {
@@ -53,8 +59,18 @@ describe("waiting for an effect", () => {
     const { deployment, proxy } = await start({ dialect: "targets", applyDelayMs: 100 });
     await times(64, (index) => deployment.apply(register(`p${index}`)));
     expect(count(proxy, /POST .*messages/)).toBe(1);
+    expect(proxy.log.length).toBeLessThan(64);
+  });
+
+  test("a lone fresh read goes by id, and a crowd of them shares one list", async () => {
+    const { deployment, proxy, witness } = await start({ dialect: "targets" });
+    await witness().apply(register("p7"));
+    await deployment.fresh.projection("p7");
     expect(count(proxy, /projections\?/)).toBe(0);
-    expect(proxy.log.length).toBeLessThan(64 * 4);
+    proxy.log.length = 0;
+    const entries = await times(30, (index) => deployment.fresh.projection(`p${index}`));
+    expect(entries.filter(Boolean)).toEqual([{ projection: projection("p7"), bindings: [] }]);
+    expect(proxy.log).toHaveLength(2);
   });
 
   test("a proxy's 404 is not a projection that is gone", async () => {
@@ -187,6 +203,7 @@ test("credentials that may not list still work by id, also past a high pinned id
     expect((await reader.schema(id))?.schema.name).toBe("Second");
     expect(await reader.binding(orders, ["p"])).toEqual(binding("targets", "orders", "p"));
     expect(await reader.binding({ ...orders, topic: "other" }, ["p"])).toBeUndefined();
+    expect((await times(9, (index) => reader.projection(index ? `p${index}` : "p"))).filter(Boolean)).toHaveLength(1);
     expect(await reader.stream("_agdx")).toBeDefined();
     await expect(reader.projections()).rejects.toThrow(/forbidden.*projection:read on all names/);
   }

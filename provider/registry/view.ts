@@ -28,6 +28,11 @@ export class View {
     return ++this.clock;
   }
 
+  /** About how many projections and bindings a list would hold. */
+  size(): number {
+    return this.projectionsById.size + this.bindingsBySource.size;
+  }
+
   knowsSchema(id: number): boolean {
     return this.schemasById.has(id);
   }
