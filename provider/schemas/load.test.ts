@@ -22,6 +22,7 @@ describe("loading", () => {
     ["e.json", '{"type":"array","items":"string"}', "avro"],
     ["f.json", '{"type":"array","items":{"type":"string"}}', "jsonSchema"],
     ["g.json", '{"type":"string"}', "jsonSchema"],
+    ["cr.yaml", "# Orders\rtype: object\r", "jsonSchema"],
     ["h.Yml", "type: object\n", "jsonSchema"],
   ])("%s is told by its extension and content", async (name, content, format) => {
     expect((await loadSchema({ file: saved(name, content) })).format).toBe(format);

@@ -56,7 +56,8 @@ const TEXT_FILES = new Map<string, (text: string) => SchemaSource | Promise<Sche
 
 async function fromYaml(text: string): Promise<SchemaSource> {
   const { sourceFromYaml } = await import("./json-schema/index.js");
-  return sourceFromYaml(text);
+  // YAML counts a lone CR as a line end, and the parser does not.
+  return sourceFromYaml(text.replace(/\r\n?/g, "\n"));
 }
 
 async function fromProtobuf(declaration: ProtobufDeclaration, options: LoadOptions): Promise<CompiledSchema> {
