@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { InvalidArgumentError, type Command, type Option } from "commander";
-import { behaviourFromText, TEXT_OPTIONS } from "../provider/local/options";
+import { behaviourFromText, LOCAL_LOGIN, TEXT_OPTIONS } from "../provider/local/options";
 
 interface Options {
   readonly port: number;
@@ -22,7 +22,7 @@ Examples:
   $ pulumi-laserdata serve --data .laserdata --backend warehouse:columnar
   $ pulumi-laserdata serve --port 0 --dialect index --apply-delay 200ms`;
 
-function parsePort(text: string): number {
+export function parsePort(text: string): number {
   if (/^\d+$/.test(text) && Number(text) <= 65535) return Number(text);
   throw new InvalidArgumentError("Write a number from 0 to 65535.");
 }
@@ -32,7 +32,8 @@ async function serve({ port, data, username, password, token, json }: Options, p
   const { serveLocal } = await import("../provider/local/index.js");
   const folder = data === undefined ? undefined : resolve(data);
   const stopped = new Promise((stop) => process.once("SIGINT", stop).once("SIGTERM", stop));
-  const server = await serveLocal({ ...behaviour, port, data: folder, login: { username, password }, token });
+  const onError = ({ message }: Error): void => console.error(`The projector failed, and will try again: ${message}`);
+  const server = await serveLocal({ ...behaviour, onError, port, data: folder, login: { username, password }, token });
   const { dialect = "targets" } = behaviour;
   console.log(json ? JSON.stringify({ url: server.url, dialect, data: folder ?? null }) : server.url);
   const kept = folder === undefined ? "Its data is in memory and goes when it stops" : `Its data is in ${folder}`;
@@ -47,8 +48,8 @@ export function addServe(program: Command): void {
     .description("Run the local deployment on a port, for development and tests.")
     .option("--port <number>", "0 picks a free one", parsePort, IGGY_PORT)
     .option("--data <folder>", "where to keep the data (default: in memory)")
-    .option("--username <name>", "the login", "iggy")
-    .option("--password <text>", "its password", "iggy")
+    .option("--username <name>", "the login", LOCAL_LOGIN.username)
+    .option("--password <text>", "its password", LOCAL_LOGIN.password)
     .option("--token <text>", "a personal access token to accept as well");
   const pairs: [string, string][] = [];
   for (const [name, { help, placeholder }] of TEXT_OPTIONS) {

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { EMBEDDED, formatResourceId, targetsOf, type Binding } from "../wire";
+import type { Database } from "./database";
 import type { Behaviour, LocalBackend } from "./options";
 
 /** Derived from the name, so that it is the same in every process and after every restart. */
@@ -12,6 +13,21 @@ export function backendsOf({ backends = [] }: Behaviour): Required<LocalBackend>
   return all.map(({ id, kind, capabilities = ["ingest", "query"], generation = 1, ready = true, mode }) => {
     return { id, kind, capabilities, generation, ready, mode: mode ?? "operational" };
   });
+}
+
+/** Kept with the data, so that `rows` finds a backend's file without being told how the deployment was configured. */
+export function rememberBackends(db: Database, behaviour: Behaviour): void {
+  for (const { id } of backendsOf(behaviour)) {
+    db.run("INSERT OR IGNORE INTO backends VALUES (?, ?)", resourceIdOf(id), JSON.stringify(id));
+  }
+}
+
+export const storedBackends = (db: Database): string[] =>
+  db.all<{ name: string }>("SELECT name FROM backends").map(({ name }) => JSON.parse(name) as string);
+
+export function backendName(db: Database, nameOrResourceId: string): string {
+  const row = db.get<{ name: string }>("SELECT name FROM backends WHERE resource_id = ?", nameOrResourceId);
+  return row ? (JSON.parse(row.name) as string) : nameOrResourceId;
 }
 
 /** A binding names its backend by id in the `targets` dialect, and by resource id in the `index` dialect. */

@@ -7,6 +7,7 @@ import { logins } from "./logins";
 import { messageRoutes } from "./message-routes";
 import type { Behaviour, LocalOptions } from "./options";
 import { Plane } from "./plane";
+import { Projecting } from "./projecting";
 import { empty, plainText, Refusal } from "./replies";
 import { Store } from "./store";
 import { topologyRoutes } from "./topology-routes";
@@ -16,22 +17,25 @@ export interface LocalDeployment {
   fetch(this: void, request: Request): Promise<Response>;
   /** Plays an operator: a new backend generation, an upgrade, a plane that stops or resumes. */
   reconfigure(this: void, changes: Behaviour): void;
+  /** Runs the projector over what is stored, and applies every retention. */
+  catchUp(this: void): Promise<void>;
   close(this: void): Promise<void>;
 }
 
 /** Hono decodes a path before routing and each parameter after it, which would decode some names twice. */
 const rawPath = ({ url }: Request): string => /^[^/]*\/\/[^/]*([^?]*)/.exec(url)?.[1] ?? "/";
 
-function application(plane: Plane, options: LocalOptions): Hono {
+function application(plane: Plane, projecting: Projecting, options: LocalOptions): Hono {
   const app = new Hono({ getPath: rawPath });
   const { routes, guard } = logins(options);
   app.get("/ping", () => plainText("pong"));
   app.route("/", routes);
-  app.use("/agdx/*", async (_, next) => (plane.managed ? next() : empty(404)));
-  for (const path of ["/stats", "/streams/*", "/agdx/*"]) app.use(path, guard);
+  for (const path of ["/agdx/*", "/local/*"]) app.use(path, async (_, next) => (plane.managed ? next() : empty(404)));
+  for (const path of ["/stats", "/streams/*", "/agdx/*", "/local/*"]) app.use(path, guard);
   app.route("/", topologyRoutes(plane));
   app.route("/", messageRoutes(plane));
   app.route("/agdx", agdxRoutes(plane));
+  app.route("/local", projecting.routes());
   app.notFound(() => empty(404));
   app.onError((error) => {
     if (error instanceof Refusal) return error.response();
@@ -40,12 +44,14 @@ function application(plane: Plane, options: LocalOptions): Hono {
   return app;
 }
 
-/** With `create` a missing folder is made at once; otherwise by the first write. */
-export async function openLocal(options: LocalOptions & { readonly create?: boolean } = {}): Promise<LocalDeployment> {
+/** Only a server makes its folder at once and projects in the background. */
+export async function openDeployment(options: LocalOptions, server?: { onError(error: Error): void }): Promise<LocalDeployment> {
   const store = new Store(options.data);
   const plane = new Plane(store, await controlCodec(), options);
-  await (options.create || options.data === undefined ? plane.write(() => undefined) : store.forReading());
-  const app = application(plane, options);
+  await (server || options.data === undefined ? plane.write(() => undefined) : store.forReading());
+  const projecting = new Projecting(plane);
+  if (server) projecting.start((error) => server.onError(error));
+  const app = application(plane, projecting, options);
   let closed: Promise<void> | undefined;
   return {
     async fetch(request) {
@@ -55,6 +61,12 @@ export async function openLocal(options: LocalOptions & { readonly create?: bool
     reconfigure(changes) {
       plane.behaviour = { ...plane.behaviour, ...changes };
     },
-    close: () => (closed ??= store.close()),
+    async catchUp() {
+      await projecting.catchUp();
+    },
+    close: () => (closed ??= projecting.close().finally(() => store.close())),
   };
 }
+
+/** The deployment inside this process. A missing folder is made by the first write, and no read runs the projector. */
+export const openLocal = (options: LocalOptions = {}): Promise<LocalDeployment> => openDeployment(options);

@@ -1,4 +1,5 @@
 export { resourceIdOf } from "./backends";
 export { openLocal, type LocalDeployment } from "./deployment";
 export { localOptionsFromUrl, type Behaviour, type LocalBackend, type LocalOptions } from "./options";
-export { serveLocal, type LocalServer } from "./server";
+export type { RowsPage } from "./projector";
+export { serveLocal, type LocalServer, type ServerOptions } from "./server";

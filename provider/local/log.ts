@@ -32,6 +32,8 @@ export interface StoredMessage {
 const BATCH_OVERHEAD = 256;
 const MESSAGE_OVERHEAD = 48;
 const IGGY_SIZE_FLOOR = 64 * 2 ** 20;
+const BATCH_MESSAGES = 1000;
+const BATCH_BYTES = 4 * 2 ** 20;
 
 export const randomId = (): bigint => BigInt(`0x${randomUUID().replaceAll("-", "")}`);
 
@@ -70,6 +72,20 @@ export function append(db: Database, topic: Topic, partition: Partition, message
 export function messagesFrom(db: Database, partition: Partition, offset: number, count: number): StoredMessage[] {
   const sql = "SELECT * FROM messages WHERE partition = ? AND offset >= ? ORDER BY offset LIMIT ?";
   return db.all(sql, partition.key, offset, count);
+}
+
+/** As many as are worth one transaction, and few enough to hold in memory. */
+export function batchFrom(db: Database, partition: Partition, offset: number): StoredMessage[] {
+  const fitting = db.get<{ count: number }>(
+    `SELECT count(*) AS count FROM (
+       SELECT sum(length(payload)) OVER (ORDER BY offset) AS bytes FROM messages WHERE partition = ? AND offset >= ? LIMIT ?
+     ) WHERE bytes <= ?`,
+    partition.key,
+    offset,
+    BATCH_MESSAGES,
+    BATCH_BYTES,
+  );
+  return messagesFrom(db, partition, offset, fitting?.count || 1);
 }
 
 /** The first offset stored at or after a time, by bisection. */

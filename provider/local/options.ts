@@ -49,6 +49,8 @@ export interface LocalOptions extends Behaviour {
   readonly token?: string;
 }
 
+export const LOCAL_LOGIN = { username: "iggy", password: "iggy" } as const;
+
 interface TextOption {
   readonly key: keyof Behaviour;
   readonly help: string;

@@ -1,6 +1,6 @@
 import { CONTROL_VERSION, MAX_INDEXED_FIELDS, sameSource, stringifyJson } from "../wire";
 import type { Codec, Command, Envelope, Registry, SchemaDef, Source } from "../wire";
-import { backendProblem, backendsOf, resourceIdOf } from "./backends";
+import { backendProblem, rememberBackends } from "./backends";
 import { CONTROL, ControlFold } from "./control-fold";
 import type { Database } from "./database";
 import { append, clean, randomId, type NewMessage } from "./log";
@@ -139,9 +139,7 @@ export class Plane {
 
   private install(db: Database): void {
     for (const name of [CONTROL.topic, "dlq", "changes"]) ownTopic(db, name);
-    for (const { id } of backendsOf(this.behaviour)) {
-      db.run("INSERT OR IGNORE INTO backends VALUES (?, ?)", resourceIdOf(id), JSON.stringify(id));
-    }
+    rememberBackends(db, this.behaviour);
   }
 
   /** Dead letters are written in the same transaction, so there is exactly one however many processes fold the log. */

@@ -2,8 +2,8 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { failure } from "../findings";
-import { openLocal, type LocalDeployment } from "./deployment";
-import type { LocalOptions } from "./options";
+import { openDeployment, type LocalDeployment } from "./deployment";
+import { LOCAL_LOGIN, type LocalOptions } from "./options";
 import { plainText } from "./replies";
 
 const HOST = "127.0.0.1";
@@ -13,11 +13,18 @@ export interface LocalServer extends Omit<LocalDeployment, "fetch"> {
   readonly url: string;
 }
 
-/** Port 0, the default, picks a free one. */
-export async function serveLocal(options: LocalOptions & { readonly port?: number } = {}): Promise<LocalServer> {
-  const { port = 0, login = { username: "iggy", password: "iggy" } } = options;
+export interface ServerOptions extends LocalOptions {
+  /** 0, the default, picks a free one. */
+  readonly port?: number;
+  /** Told when the projector fails; it tries again. Default: a process warning. */
+  readonly onError?: (error: Error) => void;
+}
+
+export async function serveLocal(options: ServerOptions = {}): Promise<LocalServer> {
+  const { port = 0, login = LOCAL_LOGIN } = options;
+  const onError = options.onError ?? ((error: Error): void => process.emitWarning(error.message));
   const { getRequestListener } = await import("@hono/node-server");
-  const { fetch, close, ...controls } = await openLocal({ ...options, login, create: true });
+  const { fetch, close, ...controls } = await openDeployment({ ...options, login }, { onError });
   const listener = getRequestListener(fetch, {
     overrideGlobalObjects: false,
     errorHandler: (error) => plainText((error as Error).message, 500),

@@ -1,0 +1,77 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { Hono } from "hono";
+import { z } from "zod";
+import type { Plane } from "./plane";
+import type { Projector } from "./projector";
+import { digits, json, queryOf } from "./replies";
+
+/** Well inside a client's time-out. */
+const REQUEST_BUDGET_MS = 3000;
+/** Also how long stopping can take. */
+const BACKGROUND_BUDGET_MS = 250;
+const POLL_MS = 100;
+const TIDY_MS = 2000;
+
+const rowsQuery = z.object({
+  table: z.string(),
+  backend: z.string().optional(),
+  after: digits.default(0),
+  details: z.stringbool().default(false),
+});
+
+/** When the projector runs: on request, or in the background. Nothing else loads it. */
+export class Projecting {
+  private loading: Promise<Projector> | undefined;
+  private background: Promise<void> | undefined;
+  private readonly stopping = new AbortController();
+
+  constructor(private readonly plane: Plane) {}
+
+  /** False when time ran out first. */
+  async catchUp(budgetMs = Infinity, tidy = true): Promise<boolean> {
+    const projector = await this.projector();
+    const done = !this.plane.managed || (await projector.project(Date.now() + budgetMs));
+    if (done && tidy) await projector.tidy();
+    return done;
+  }
+
+  /** The two routes behind `pulumi-laserdata rows`, which LaserData does not have. */
+  routes(): Hono {
+    return new Hono()
+      .post("/catch-up", async () => json({ done: await this.catchUp(REQUEST_BUDGET_MS) }))
+      .get("/rows", async (c) => {
+        const { rowsPage } = await import("./projector/index.js");
+        return json(await rowsPage(this.plane, await this.projector(), queryOf(c, rowsQuery)));
+      });
+  }
+
+  /** It polls, because other processes write to the folder too. A failure that lasts is reported once. */
+  start(onError: (error: Error) => void): void {
+    const { signal } = this.stopping;
+    const loop = async (): Promise<void> => {
+      let [tidied, reported] = [Date.now(), ""];
+      while (!signal.aborted) {
+        const tidy = Date.now() - tidied > TIDY_MS;
+        try {
+          if (!(await this.catchUp(BACKGROUND_BUDGET_MS, tidy))) continue;
+          if (tidy) [tidied, reported] = [Date.now(), ""];
+        } catch (error) {
+          if (reported !== String(error)) onError(error as Error);
+          reported = String(error);
+        }
+        await sleep(POLL_MS, undefined, { signal, ref: false }).catch(() => undefined);
+      }
+    };
+    this.background ??= loop();
+  }
+
+  async close(): Promise<void> {
+    this.stopping.abort();
+    await this.background;
+    await (await this.loading)?.close();
+  }
+
+  private projector(): Promise<Projector> {
+    return (this.loading ??= import("./projector/index.js").then(({ Projector }) => new Projector(this.plane)));
+  }
+}
