@@ -1,8 +1,9 @@
 import type { Command } from "commander";
 import { addCheck } from "./check";
 import { addLog } from "./log";
+import { addRows } from "./rows";
 import { addServe } from "./serve";
 import { addStatus } from "./status";
 
 /** Each adds one command, and loads what it needs only when it runs. */
-export const commands: readonly ((program: Command) => void)[] = [addServe, addStatus, addCheck, addLog];
+export const commands: readonly ((program: Command) => void)[] = [addServe, addStatus, addCheck, addLog, addRows];
