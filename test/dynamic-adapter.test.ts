@@ -20,18 +20,13 @@ test("state holds the permanent shim, and a release with another one changes not
   expect(inputs.__provider).toMatchInlineSnapshot(`
    "exports.handler = __f0;
 
-   Object.defineProperty(__anonymous, "arguments", { value: null });
-   Object.defineProperty(__anonymous, "caller", { value: null });
-   var __provider = {configure: __anonymous};
+   var __provider = {configure: __f1};
 
-   function __anonymous(__0) {
+   function __f1(__0) {
      return (function() {
-       with({ anonymous: __anonymous, this: undefined, arguments: undefined }) {
+       with({ this: undefined, arguments: undefined }) {
 
-   return function /*anonymous*/(r
-   ) {
-   require("pulumi-laserdata/runtime").attach(this,"Schema",r)
-   };
+   return function /*configure*/(r){require("pulumi-laserdata/runtime").attach(this,"Schema",r)};
 
        }
      }).apply(undefined, undefined).apply(this, arguments);
@@ -120,7 +115,7 @@ test("a misspelt setting is named", async () => {
 });
 
 test("a command that is never applied stays in state, where the next up and destroy can reach it", async () => {
-  const deployment = await startDeployment({ serve: ["--apply-delay", "1h"] });
+  const deployment = await startDeployment({ neverApply: true });
   const stack = await openStack({ deployment, config: { timeout: "200ms" } });
   const program: Program = ({ Projection }) =>
     void new Projection("rows", { projectionId: "order.v1", fields: ["id"] });

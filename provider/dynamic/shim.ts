@@ -7,7 +7,7 @@ import type { Kind } from "../resources/definitions";
  * bundler or coverage tool rewrites.
  */
 export function shimFor(kind: Kind): dynamic.ResourceProvider {
+  const text = `{configure(r){require("pulumi-laserdata/runtime").attach(this,"${kind}",r)}}`;
   // eslint-disable-next-line @typescript-eslint/no-implied-eval
-  const configure = new Function("r", `require("pulumi-laserdata/runtime").attach(this,"${kind}",r)`);
-  return { configure } as dynamic.ResourceProvider;
+  return (new Function(`return ${text}`) as () => dynamic.ResourceProvider)();
 }
