@@ -1,25 +1,10 @@
-import { spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
-import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { createInterface } from "node:readline";
 import type { Iggy } from "../../provider/iggy";
+import { serveLocal, type Behaviour, type LocalOptions } from "../../provider/local";
 import { openDeployment, resolveSettings, type Deployment, type Reader } from "../../provider/registry";
 import { controlCodec, type Command, type Dialect, type ForeignCommand } from "../../provider/wire";
-import { ROOT } from "../../tools/project";
 
 export const dialects: readonly Dialect[] = ["targets", "index", "plain"];
-
-export interface DeploymentOptions {
-  /** Asks for a local server, as any other option does. With none, the server that LASERDATA_TEST_URL names is used. */
-  readonly dialect?: Dialect;
-  /** As `id:kind`. */
-  readonly backends?: readonly string[];
-  /** More flags for `pulumi-laserdata serve`, such as `["--apply-delay", "1h"]`. */
-  readonly serve?: readonly string[];
-}
 
 type Config = Readonly<Record<string, string | undefined>>;
 
@@ -40,6 +25,8 @@ export interface TestDeployment {
   commands(): Promise<(Command | ForeignCommand)[]>;
   /** The types of the commands that came since the last call. */
   sent(): Promise<string[]>;
+  /** Plays an operator on a local server: a new backend generation, a plane that stops or resumes. */
+  reconfigure(changes: Behaviour): void;
   /** Also done after the last test of the file. */
   close(): Promise<void>;
 }
@@ -47,31 +34,16 @@ export interface TestDeployment {
 interface Server {
   readonly config: Config;
   name(base: string): string;
+  reconfigure(changes: Behaviour): void;
   leave(iggy: Iggy): Promise<void>;
 }
 
 const connect = (config: Config): Deployment => openDeployment(resolveSettings(config, {}));
 
-async function localServer({ dialect = "targets", backends = [], serve = [] }: DeploymentOptions): Promise<Server> {
-  const data = mkdtempSync(join(tmpdir(), "laserdata-server-"));
-  const flags = ["--port", "0", "--data", data, "--dialect", dialect, ...backends.flatMap((one) => ["--backend", one])];
-  const child = spawn(process.execPath, [join(ROOT, "dist/cli/main.js"), "serve", ...flags, ...serve]);
-  let complaint = "";
-  child.stderr.on("data", (text) => (complaint += text));
-  const ended = once(child, "close");
-  const url = await Promise.race([
-    once(createInterface(child.stdout), "line").then(([line]) => String(line)),
-    ended.then(() => Promise.reject(new Error(`The local server did not start: ${complaint}`))),
-  ]);
-  return {
-    config: { url, username: "iggy", password: "iggy" },
-    name: (base) => base,
-    async leave() {
-      child.kill("SIGKILL");
-      await ended;
-      rmSync(data, { recursive: true, force: true });
-    },
-  };
+async function localServer(options: LocalOptions): Promise<Server> {
+  const { login = { username: "iggy", password: "iggy" } } = options;
+  const { url, reconfigure, close } = await serveLocal({ ...options, login });
+  return { config: { url, ...login }, name: (base) => base, reconfigure, leave: close };
 }
 
 async function sharedServer(url: string): Promise<Server> {
@@ -88,6 +60,9 @@ async function sharedServer(url: string): Promise<Server> {
     // LaserData applies only the control topic that it advertises.
     config: { ...login, ...(dialect === "plain" && { controlStream: `${prefix}control` }) },
     name: (base) => prefix + base,
+    reconfigure() {
+      throw new Error("Only a local server can be reconfigured: give startDeployment a dialect.");
+    },
     async leave(iggy) {
       for (const { name } of await iggy.streams()) if (name.startsWith(prefix)) await iggy.deleteStream(name);
     },
@@ -97,8 +72,11 @@ async function sharedServer(url: string): Promise<Server> {
 const open = new Set<TestDeployment>();
 afterAll(() => Promise.all([...open].map((deployment) => deployment.close())));
 
-/** An empty deployment for one test. */
-export async function startDeployment(options: DeploymentOptions = {}): Promise<TestDeployment> {
+/**
+ * An empty deployment for one test: a local server in this process, so no test may block it with `spawnSync`. Without
+ * options, and with LASERDATA_TEST_URL set, it is a corner of that server instead.
+ */
+export async function startDeployment(options: LocalOptions = {}): Promise<TestDeployment> {
   const shared = Object.keys(options).length === 0 ? process.env.LASERDATA_TEST_URL : undefined;
   const server = await (shared ? sharedServer(shared) : localServer(options));
   const live = connect(server.config);
@@ -119,6 +97,7 @@ export async function startDeployment(options: DeploymentOptions = {}): Promise<
     dialect,
     config: server.config,
     name: server.name,
+    reconfigure: server.reconfigure,
     read: live.fresh,
     iggy,
     apply: (command, wait) => live.apply(command, wait),

@@ -13,6 +13,7 @@ import {
   runEntry,
 } from "../../tools/project";
 import { operationsOnly, runEngine, type Env, type Exit, type Launch } from "./engine-cli";
+import { keyService, SECRETS_PROVIDER } from "./key-service";
 import { nameOf, outcomeOf, succeeded, type Outcome } from "./outcome";
 import { withProgramErrors } from "./program-errors";
 
@@ -21,17 +22,14 @@ export type Sdk = typeof sdk;
 export type Program = (laserdata: Sdk) => unknown;
 export type Config = Readonly<Record<string, string | number | boolean | undefined>>;
 
-const ADAPTERS = {
-  dynamic: { entry: "index", project: {} },
-  plugin: { entry: "plugin", project: { plugins: { providers: [{ name: "laserdata", path: "node_modules/.bin" }] } } },
-};
+const ENTRIES = { dynamic: "index", plugin: "plugin" };
+const PLUGIN = { name: "laserdata", path: "node_modules/.bin" };
+const QUICK_HOST = { name: "pulumi-nodejs", path: join(__dirname, "quick-host") };
 
-export type AdapterName = keyof typeof ADAPTERS;
+export type AdapterName = keyof typeof ENTRIES;
 
 /** For `describe.each`. */
-export const adapters = (Object.keys(ADAPTERS) as AdapterName[]).filter((name) =>
-  fs.existsSync(join(ROOT, "sdk", `${ADAPTERS[name].entry}.ts`)),
-);
+export const adapters = Object.keys(ENTRIES) as AdapterName[];
 
 export interface StackOptions {
   readonly adapter?: AdapterName;
@@ -80,14 +78,15 @@ export class TestStack {
   readonly project: string;
   private operations = 0;
 
-  constructor(private readonly options: StackOptions) {
+  constructor(
+    private readonly options: StackOptions,
+    private readonly keys: Env,
+  ) {
     folders.push(this.folder);
     this.project = options.example ?? "project";
     if (options.example) copyExample(options.example, this.folder);
     linkPackages(this.folder);
-    this.write({ [`Pulumi.${STACK}.yaml`]: "{}", ...options.files });
-    this.useAdapter(options.adapter ?? "dynamic");
-    this.configure({ ...options.deployment?.config, ...options.config });
+    this.write({ "Pulumi.yaml": this.projectFile(), ...options.files });
   }
 
   write(files: Readonly<Record<string, string | Uint8Array>>): void {
@@ -136,6 +135,7 @@ export class TestStack {
       PULUMI_STACK: STACK,
       PULUMI_DEBUG_COMMANDS: "true",
       TMPDIR: this.folder,
+      ...this.keys,
       ...this.options.env,
       ...options.env,
     };
@@ -163,18 +163,18 @@ export class TestStack {
     return this.resource(name).urn;
   }
 
-  /** `runtime: yaml` because some commands load the language host even for an inline program, and Node's is not built. */
-  private useAdapter(adapter: AdapterName): void {
-    const own = this.options.example && parse(fs.readFileSync(join(this.folder, "Pulumi.yaml"), "utf8"));
-    this.write({
-      "Pulumi.yaml": stringify({ ...own, name: this.project, runtime: "yaml", ...ADAPTERS[adapter].project }),
-    });
+  /** An example keeps its own settings, and runs on the launcher that users have. */
+  private projectFile(): string {
+    const { example } = this.options;
+    const own = example && parse(fs.readFileSync(join(this.folder, "Pulumi.yaml"), "utf8"));
+    const plugins = { providers: example ? [PLUGIN] : [PLUGIN, QUICK_HOST] };
+    // Some commands load the language host even for an inline program, and `make tools` cannot build Node's.
+    return stringify({ ...own, name: this.project, runtime: "yaml", plugins });
   }
 
   private inline(program: Program | undefined, options: RunOptions): () => Promise<any> {
     const adapter = options.adapter ?? this.options.adapter ?? "dynamic";
-    if (adapter === "plugin") this.useAdapter(adapter);
-    const laserdata: Sdk = require(join(ROOT, "sdk", ADAPTERS[adapter].entry));
+    const laserdata: Sdk = require(join(ROOT, "sdk", ENTRIES[adapter]));
     const requirePackage = (name: string) =>
       name === "pulumi-laserdata" ? laserdata : require(name.replace(/^pulumi-laserdata\//, `${ROOT}/sdk/`));
     return async () => (program ? program(laserdata) : runEntry(join(this.folder, "index"), requirePackage));
@@ -204,8 +204,20 @@ function qualified(key: string): string {
   return key.includes(":") ? key : `laserdata:${key}`;
 }
 
+/** What `stack init` wrote for each project name, so that it runs once in a file and not once in a test. */
+const emptyStacks = new Map<string, Record<string, string>>();
+
 export async function openStack(options: StackOptions = {}): Promise<TestStack> {
-  const stack = new TestStack(options);
-  succeeded(await stack.cli(["stack", "init", STACK]));
+  const stack = new TestStack(options, await keyService());
+  const empty = emptyStacks.get(stack.project);
+  if (empty) {
+    stack.write(empty);
+  } else {
+    succeeded(await stack.cli(["stack", "init", STACK, "--secrets-provider", SECRETS_PROVIDER]));
+    const files = [`Pulumi.${STACK}.yaml`, ".pulumi/meta.yaml", `.pulumi/stacks/${stack.project}/${STACK}.json`];
+    const read = (file: string) => [file, fs.readFileSync(join(stack.folder, file), "utf8")];
+    emptyStacks.set(stack.project, Object.fromEntries(files.map(read)));
+  }
+  stack.configure({ ...options.deployment?.config, ...options.config });
   return stack;
 }
