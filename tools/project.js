@@ -46,6 +46,17 @@ function engineEnvironment(folder) {
   };
 }
 
+/** A new stack of the project in `folder`, whose program is the function. */
+async function openInlineStack(folder, program) {
+  const { LocalWorkspace, Stack } = require("@pulumi/pulumi/automation");
+  forgetAmbientSettings();
+  linkPackages(folder);
+  const envVars = engineEnvironment(folder);
+  // The Automation API looks for the CLI on this process's own PATH.
+  process.env.PATH = envVars.PATH;
+  return Stack.create("dev", await LocalWorkspace.create({ workDir: folder, program, envVars }));
+}
+
 /**
  * Runs a TypeScript file, and the project's files that it imports, and returns its exports. Nothing is cached between
  * calls: a cached program would register no resource, and the engine would delete them all.
@@ -69,4 +80,12 @@ function runEntry(entry, requirePackage = require, loaded = new Map()) {
   return { ...exported };
 }
 
-module.exports = { ROOT, copyExample, engineEnvironment, forgetAmbientSettings, linkPackages, runEntry };
+module.exports = {
+  ROOT,
+  copyExample,
+  engineEnvironment,
+  forgetAmbientSettings,
+  linkPackages,
+  openInlineStack,
+  runEntry,
+};

@@ -1,6 +1,7 @@
 import * as pulumi from "@pulumi/pulumi";
-import { Backend, Projection, ProjectionBinding, Schema, Stream, Topic } from "pulumi-laserdata";
+import { Backend, Projection, ProjectionBinding, Schema, Stream, Topic, TypedStream } from "pulumi-laserdata";
 import type { TopicArgs } from "pulumi-laserdata";
+import { webOrders } from "./web-orders";
 
 // So that `pulumi destroy` can take the example down. Leave it out where the messages matter.
 const allowDeletion = true;
@@ -41,6 +42,15 @@ const ordersBinding = ProjectionBinding.builder()
   .notify();
 if (new pulumi.Config().requireBoolean("mirror")) ordersBinding.mirrorTo("embedded", "orders_mirror");
 new ProjectionBinding("orders", ordersBinding.build());
+
+// The web shop's orders have a TypeScript type. Their topic, schema, projection and binding all come from it.
+
+new TypedStream("web-orders", {
+  definition: webOrders,
+  stream: photon,
+  fields: ["order", "customer", "amount_cents", { name: "city", pointer: "/address/city" }],
+  allowDeletion,
+});
 
 // Traffic stays a week in its topic and a month in its table.
 
