@@ -45,6 +45,10 @@ apicurio.describe("Apicurio's JSON Schema pairs", () => {
       else if (verdicts.includes("unknown")) undecided++;
     }
     expect(differing).toEqual(Object.fromEntries(Object.entries(EXPLAINED).map(([id, [verdicts]]) => [id, verdicts])));
-    expect({ pairs: tests.length, agree: tests.length - Object.keys(differing).length, undecided }).toEqual({ pairs: 145, agree: 140, undecided: 10 });
+    expect({ pairs: tests.length, agree: tests.length - Object.keys(differing).length, undecided }).toEqual({
+      pairs: 145,
+      agree: 140,
+      undecided: 10,
+    });
   });
 });

@@ -6,7 +6,13 @@ import { atIndex, createNode, type Node } from "./model";
 import { premiseOf, sizeRange, type Premise } from "./premise";
 import { refusedBy, withItem } from "./witness";
 
-function containsGaps(prover: Prover, premise: Premise, reader: Node, items: readonly Premise[], range: { min: number; max: number }): Gap[] {
+function containsGaps(
+  prover: Prover,
+  premise: Premise,
+  reader: Node,
+  items: readonly Premise[],
+  range: { min: number; max: number },
+): Gap[] {
   const { contains, limits } = reader;
   if (!contains) return [];
   const { minContains = 1, maxContains = Infinity } = limits;
@@ -15,16 +21,28 @@ function containsGaps(prover: Prover, premise: Premise, reader: Node, items: rea
     minContains <= 0 ||
     (range.min >= minContains && items.every((item) => holds(prover, item, contains))) ||
     items.slice(0, range.min).filter((item) => holds(prover, item, contains)).length >= minContains ||
-    premise.nodes.some((node) => node.contains && (node.limits.minContains ?? 1) >= minContains && implies(node.contains, contains));
+    premise.nodes.some(
+      (node) => node.contains && (node.limits.minContains ?? 1) >= minContains && implies(node.contains, contains),
+    );
   const few =
     range.max <= maxContains ||
-    premise.nodes.some((node) => node.contains && (node.limits.maxContains ?? Infinity) <= maxContains && implies(contains, node.contains));
+    premise.nodes.some(
+      (node) =>
+        node.contains && (node.limits.maxContains ?? Infinity) <= maxContains && implies(contains, node.contains),
+    );
   if (enough && few) return [];
   const other = premise.nodes.some((node) => node.contains);
-  const cause = { rule: "constraint", writer: other ? "a looser contains" : "no contains", reader: "a contains" } as const;
+  const cause = {
+    rule: "constraint",
+    writer: other ? "a looser contains" : "no contains",
+    reader: "a contains",
+  } as const;
   const counts = { minContains, ...(few ? {} : { maxContains, maxItems: maxContains }) };
   const near = gap(cause, premise, createNode({ contains, limits: counts }), false);
-  const item = premiseOf(premise.world, premise.nodes.flatMap((node) => node.contains ?? []));
+  const item = premiseOf(
+    premise.world,
+    premise.nodes.flatMap((node) => node.contains ?? []),
+  );
   return [{ ...near, examples: () => [...near.examples(), ...withItem(premise, 0, refusedBy(item, contains))] }];
 }
 
@@ -55,5 +73,9 @@ export function arrayGaps(prover: Prover, premise: Premise, reader: Node): Gap[]
     gaps.push(gap(cause, premise, createNode({ uniqueItems: true }), tuple === 0));
   }
   const plain = !unique && !premise.nodes.some((node) => node.contains);
-  return [...gaps, ...sizeGaps(premise, reader, "array", range, plain), ...containsGaps(prover, premise, reader, items, range)];
+  return [
+    ...gaps,
+    ...sizeGaps(premise, reader, "array", range, plain),
+    ...containsGaps(prover, premise, reader, items, range),
+  ];
 }

@@ -1,6 +1,6 @@
 import { compactJson } from "../json-text";
 import { doubt, gap, holds, type Gap, type Prover } from "./gap";
-import { isDisjoint, memberOf } from "./members";
+import { isDisjoint, isOtherVariant, memberOf } from "./members";
 import { closure, type Node } from "./model";
 import { extend, finiteValues, type Premise } from "./premise";
 import { nameKinds } from "./validate";
@@ -26,6 +26,8 @@ function unionGaps(prover: Prover, premise: Premise, reader: Node, keyword: "any
   if (!all) return [];
   const branches = viable(premise, all);
   if (branches.length === 0) {
+    const [meant, ...others] = all.filter((branch) => !isOtherVariant(premise, branch));
+    if (meant && others.length === 0) return prover.gaps(premise, meant);
     return [gap({ rule: "variant", writer: label(premise), reader: "no such alternative" }, premise, reader)];
   }
   let best = { index: -1, gaps: [] as readonly Gap[] };
@@ -36,14 +38,12 @@ function unionGaps(prover: Prover, premise: Premise, reader: Node, keyword: "any
   }
   // With several candidates, the others may take what the nearest one refuses.
   const rivals = branches.filter((branch, index) => index !== best.index && !prover.refuses(premise, branch));
-  const overlaps = (keyword === "oneOf" ? rivals : []).map(
-    (rival): Gap => ({
-      cause: { rule: "variant", writer: label(premise), reader: "a second alternative of the oneOf that matches it too" },
-      path: "",
-      sure: false,
-      examples: () => samples(extend(premise, [rival, branches[best.index] as Node])),
-    }),
-  );
+  const overlaps = (keyword === "oneOf" ? rivals : []).map((rival): Gap => ({
+    cause: { rule: "variant", writer: label(premise), reader: "a second alternative of the oneOf that matches it too" },
+    path: "",
+    sure: false,
+    examples: () => samples(extend(premise, [rival, branches[best.index] as Node])),
+  }));
   return [...(rivals.length > 0 ? doubt(best.gaps) : best.gaps), ...overlaps];
 }
 

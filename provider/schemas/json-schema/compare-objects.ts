@@ -11,7 +11,8 @@ import { refusedBy, samples, spareKeys, withMember } from "./witness";
 
 const MAX_KEY_CLASSES = 256;
 
-const literalStart = ({ source }: Pattern): string => (source.includes("|") ? "" : (/^\^([\w-]+)(?![*?{])/.exec(source)?.[1] ?? ""));
+const literalStart = ({ source }: Pattern): string =>
+  source.includes("|") ? "" : (/^\^([\w-]+)(?![*?{])/.exec(source)?.[1] ?? "");
 
 function mayOverlap(a: Pattern, b: Pattern): boolean {
   const [first, second] = [literalStart(a), literalStart(b)];
@@ -35,7 +36,9 @@ function treatsOtherKeysAlike({ nodes, world }: Premise, reader: Node): boolean 
     ({ patternProperties, additionalProperties }) =>
       alike(additionalProperties, reader.additionalProperties) &&
       patternProperties.length === reader.patternProperties.length &&
-      patternProperties.every(({ source, node }) => alike(node, reader.patternProperties.find((item) => item.source === source)?.node)),
+      patternProperties.every(({ source, node }) =>
+        alike(node, reader.patternProperties.find((item) => item.source === source)?.node),
+      ),
   );
 }
 
@@ -63,7 +66,12 @@ function nameGaps(prover: Prover, premise: Premise, wanted: Node, present: reado
   const cause = { rule: "constraint", writer: "room for a name", reader: "propertyNames that refuse it" } as const;
   const holding = (key: string): Json[] => withMember(premise, key, samples(memberOf(premise, key)));
   const refused = present.filter((key) => !accepts(wanted, key));
-  const gaps: Gap[] = refused.map((key) => ({ cause, path: `/${escapeKey(key)}`, sure: true, examples: () => holding(key) }));
+  const gaps: Gap[] = refused.map((key) => ({
+    cause,
+    path: `/${escapeKey(key)}`,
+    sure: true,
+    examples: () => holding(key),
+  }));
   if (closed || prover.gaps(namesOf(premise), wanted).length === 0) return gaps;
   const examples = (): Json[] => (refusedBy(namesOf(premise), wanted) as string[]).flatMap(holding);
   return [...gaps, { cause, path: "/*", sure: false, examples }];
@@ -79,7 +87,8 @@ export function objectGaps(prover: Prover, premise: Premise, reader: Node): Gap[
   spend(premise.world, names.size / 4);
 
   const under = (key: Key): readonly Gap[] => {
-    if (!rest || evaluatesKey(evaluators, reader, key)) return memberGaps(prover, premise, reader, key, askedOf(reader, key));
+    if (!rest || evaluatesKey(evaluators, reader, key))
+      return memberGaps(prover, premise, reader, key, askedOf(reader, key));
     const gaps = memberGaps(prover, premise, reader, key, [rest]);
     return isUnconditional(reader) ? gaps : doubt(gaps);
   };
@@ -102,9 +111,13 @@ export function objectGaps(prover: Prover, premise: Premise, reader: Node): Gap[
   const patterns = nodes.flatMap((node) => node.patternProperties);
   for (const members of alike ? [] : (classes ?? [])) {
     const fits = (key: string): boolean =>
-      !names.has(key) && patterns.every(({ source, regex }) => regex.test(key) === members.some((item) => item.source === source));
+      !names.has(key) &&
+      patterns.every(({ source, regex }) => regex.test(key) === members.some((item) => item.source === source));
     const found = lift(under(members), "*", (values) =>
-      [...spareKeys(premise, evaluators, 2)].filter(fits).slice(0, 3).flatMap((key) => withMember(premise, key, values)),
+      [...spareKeys(premise, evaluators, 2)]
+        .filter(fits)
+        .slice(0, 3)
+        .flatMap((key) => withMember(premise, key, values)),
     );
     gaps.push(...(patterns.length === 0 ? found : doubt(found)));
   }
@@ -112,7 +125,10 @@ export function objectGaps(prover: Prover, premise: Premise, reader: Node): Gap[
   if (!reader.propertyNames && !("maxProperties" in reader.limits || "minProperties" in reader.limits)) return gaps;
   const present = [...names].filter((key) => !isEmpty(memberOf(premise, key)));
   const closed = classes?.every((members) => isEmpty(memberOf(premise, members))) ?? false;
-  const counts = { min: Math.max(range.min, premise.required.size), max: Math.min(range.max, closed ? present.length : Infinity) };
+  const counts = {
+    min: Math.max(range.min, premise.required.size),
+    max: Math.min(range.max, closed ? present.length : Infinity),
+  };
   return [
     ...gaps,
     ...sizeGaps(premise, reader, "object", counts, patterns.length === 0),

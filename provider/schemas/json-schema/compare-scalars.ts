@@ -6,17 +6,31 @@ import { isMultiple } from "./values";
 
 /** How the writer spells one of these keywords, if it has any. */
 function written({ nodes }: Premise, keywords: readonly (keyof Node["limits"])[]): string {
-  const found = nodes.flatMap(({ limits }) => keywords.flatMap((key) => (key in limits ? `${key} ${limits[key]}` : [])));
+  const found = nodes.flatMap(({ limits }) =>
+    keywords.flatMap((key) => (key in limits ? `${key} ${limits[key]}` : [])),
+  );
   return found.join(" and ") || `no ${keywords[0]}`;
 }
 
-export function limitGap(premise: Premise, reader: Node, keyword: keyof Node["limits"], sure: boolean, kin = [keyword]): Gap {
+export function limitGap(
+  premise: Premise,
+  reader: Node,
+  keyword: keyof Node["limits"],
+  sure: boolean,
+  kin = [keyword],
+): Gap {
   const limit = reader.limits[keyword];
   const cause = { rule: "constraint", writer: written(premise, kin), reader: `${keyword} ${limit}` } as const;
   return gap(cause, premise, createNode({ limits: { [keyword]: limit } }), sure);
 }
 
-export function sizeGaps(premise: Premise, reader: Node, kind: Sized, range: { min: number; max: number }, sure: boolean): Gap[] {
+export function sizeGaps(
+  premise: Premise,
+  reader: Node,
+  kind: Sized,
+  range: { min: number; max: number },
+  sure: boolean,
+): Gap[] {
   const { min, max } = SIZES[kind];
   return [
     ...(range.min < (reader.limits[min] ?? 0) ? [limitGap(premise, reader, min, sure)] : []),
@@ -57,7 +71,12 @@ export function stringGaps(premise: Premise, reader: Node, range: { min: number;
     const given = premise.nodes.flatMap((node) => node.hints[keyword] ?? []);
     if (wanted === undefined || given.includes(wanted)) continue;
     const writer = given.length > 0 ? `${keyword} ${given.join(" and ")}` : `no ${keyword}`;
-    gaps.push({ cause: { rule: "hint", writer, reader: `${keyword} ${wanted}` }, path: "", sure: false, examples: () => [] });
+    gaps.push({
+      cause: { rule: "hint", writer, reader: `${keyword} ${wanted}` },
+      path: "",
+      sure: false,
+      examples: () => [],
+    });
   }
   return gaps;
 }

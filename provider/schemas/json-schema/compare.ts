@@ -5,6 +5,7 @@ import type { Gap, Rule } from "./gap";
 import { findGaps } from "./inclusion";
 import type { Document } from "./parse";
 import { createWorld, OutOfFuel, premiseOf, type World } from "./premise";
+import { referent } from "./sameness";
 import { accepts } from "./validate";
 
 export interface Judged {
@@ -15,7 +16,8 @@ export interface Judged {
 
 type Direction = "backward" | "forward";
 
-const FUEL = { base: 200_000, perSubschema: 100, witnesses: 100_000 };
+const PROOF_FUEL = { base: 200_000, perSubschema: 100 };
+const WITNESS_FUEL = { base: 20_000, perSubschema: 10 };
 /** A witness is a whole record, so one for each of thousands of findings would cost their square. */
 const MAX_WITNESSES = 50;
 /** Past this, compiling the schemas with ajv would cost more than all the rest. */
@@ -75,9 +77,16 @@ function report({ cause, path, sure }: Gap, direction: Direction, witness: strin
     return finding(code, path, `${edit} LaserData does not enforce this keyword, but a consumer may.`, remedy, detail);
   }
   if (!sure && witness === undefined) {
-    return finding("schema/cannot-tell", path, `${edit} It is not known whether ${REFUSAL[direction]}.`, REVIEW, detail);
+    return finding(
+      "schema/cannot-tell",
+      path,
+      `${edit} It is not known whether ${REFUSAL[direction]}.`,
+      REVIEW,
+      detail,
+    );
   }
-  const why = cause.rule === "open" ? "An open object takes any value under a name that it does not declare, so strictly" : "So";
+  const why =
+    cause.rule === "open" ? "An open object takes any value under a name that it does not declare, so strictly" : "So";
   const example = witness === undefined || witness.length > MAX_QUOTED ? "" : `, such as ${witness}`;
   return finding(code, path, `${edit} ${why} ${REFUSAL[direction]}${example}.`, remedy, detail);
 }
@@ -94,17 +103,23 @@ function withinMeans<Result>(work: () => Result): Result | undefined {
 
 function witnessFor(item: Gap, writer: Judged, reader: Judged, world: World): string | undefined {
   const small = Math.max(writer.document.schemas.size, reader.document.schemas.size) <= MAX_AJV_SUBSCHEMAS;
-  const shows = (record: Json): boolean => accepts(writer.document.root, record) && !accepts(reader.document.root, record);
-  // ajv rounds 64-bit integers, so it has no say on a record that holds one.
+  const shows = (record: Json): boolean =>
+    accepts(writer.document.root, record) && !accepts(reader.document.root, record);
+  // ajv rounds 64-bit integers and skips a property named __proto__, so it has no say on a record with either.
   const confirmed = (record: Json): boolean =>
-    !small || /\d{16}/.test(compactJson(record)) || (writer.judge(record) !== false && reader.judge(record) !== true);
+    !small ||
+    /\d{16}|__proto__/.test(compactJson(record)) ||
+    (writer.judge(record) !== false && reader.judge(record) !== true);
   if (world.fuel < 0) return undefined;
   const record = withinMeans(() => item.examples().find((example) => shows(example) && confirmed(example)));
   return record === undefined ? undefined : compactJson(record);
 }
 
 function undecided(cause: string): Comparison {
-  return { verdict: "unknown", findings: [finding("schema/cannot-tell", "", `The schema changed, and ${cause}.`, REVIEW)] };
+  return {
+    verdict: "unknown",
+    findings: [finding("schema/cannot-tell", "", `The schema changed, and ${cause}.`, REVIEW)],
+  };
 }
 
 export function compareDocuments(previous: Judged, next: Judged, direction: Direction): Comparison {
@@ -112,15 +127,18 @@ export function compareDocuments(previous: Judged, next: Judged, direction: Dire
   if (writer.document.dynamic || reader.document.dynamic) {
     return undecided("a $dynamicRef with several possible targets cannot be compared");
   }
-  const world = createWorld(FUEL.base + FUEL.perSubschema * (writer.document.schemas.size + reader.document.schemas.size));
-  const found = withinMeans(() => findGaps(premiseOf(world, [writer.document.root]), reader.document.root));
+  const size = writer.document.schemas.size + reader.document.schemas.size;
+  const world = createWorld(PROOF_FUEL.base + PROOF_FUEL.perSubschema * size);
+  const found = withinMeans(() => findGaps(premiseOf(world, [referent(writer.document.root)]), reader.document.root));
   if (!found) return undecided("its alternatives and references combine in too many ways to compare");
 
-  const required = new Set(found.filter(({ cause, sure }) => cause.rule === "required" && sure).map(({ path }) => path));
+  const required = new Set(
+    found.filter(({ cause, sure }) => cause.rule === "required" && sure).map(({ path }) => path),
+  );
   const gaps = found.filter(({ cause, path }) => cause.rule !== "open" || !required.has(path));
   // A doubtful gap needs its witness to count as a break, so those are served first.
   const served = gaps.toSorted((a, b) => Number(a.sure) - Number(b.sure)).slice(0, MAX_WITNESSES);
-  world.fuel = FUEL.witnesses;
+  world.fuel = WITNESS_FUEL.base + WITNESS_FUEL.perSubschema * size;
   const witnesses = new Map(served.map((item) => [item, witnessFor(item, writer, reader, world)]));
   const findings = gaps.map((item) => report(item, direction, witnesses.get(item)));
   const breaking = gaps.some((item) => item.sure || witnesses.get(item) !== undefined);

@@ -7,6 +7,7 @@ import { doubt, fewPlaces, gap, holds, merge, type Gap, type Prover } from "./ga
 import { isDisjoint, isEmpty } from "./members";
 import { ANYTHING, closure, createNode, type Node } from "./model";
 import { extend, finiteValues, ofKind, OutOfFuel, sizeRange, spend, split, type Premise } from "./premise";
+import { referent } from "./sameness";
 import { accepts, listValues, nameKinds, validateRecord } from "./validate";
 import { kindOf, KINDS, remember, type Kind } from "./values";
 
@@ -106,7 +107,8 @@ function attempt(root: Premise, rootReader: Node, refuted: Set<string>): readonl
   }
 
   const prover: Prover = {
-    gaps(premise, reader) {
+    gaps(premise, asked) {
+      const reader = referent(asked);
       if (reader === ANYTHING || premise.nodes.some((node) => premise.world.same(node, reader))) return [];
       const key = `${negations} ${premise.key} ${reader.id}`;
       const known = answers.get(key);

@@ -1,6 +1,7 @@
 import { atIndex, closure, inPlace, NOTHING, underKey, type Node, type Pattern } from "./model";
 import { edge, extend, finiteValues, isBare, ofKind, perPremise, possibleEvaluators, premiseOf } from "./premise";
 import { sizeRange, type Premise } from "./premise";
+import { referent } from "./sameness";
 import { accepts } from "./validate";
 import { isMultiple, type Kind } from "./values";
 
@@ -32,7 +33,9 @@ export const describers = perPremise<readonly Node[]>([], (premise) => [
 const absentKeys = perPremise<readonly string[]>([], ({ excluded }) =>
   excluded.flatMap((node) => {
     const { required, kinds } = node;
-    return required.length === 1 && (kinds?.includes("object") ?? true) && isBare(node, { required, kinds }) ? required : [];
+    return required.length === 1 && (kinds?.includes("object") ?? true) && isBare(node, { required, kinds })
+      ? required
+      : [];
   }),
 );
 
@@ -42,7 +45,10 @@ export function memberOf(premise: Premise, key: Key): Premise {
     if (typeof key === "string" && propertyNames && !accepts(propertyNames, key)) return [NOTHING];
     return rest && !evaluatesKey(possibleEvaluators(premise, node), node, key) ? [rest] : askedOf(node, key);
   });
-  return premiseOf(premise.world, typeof key === "string" && absentKeys(premise).includes(key) ? [NOTHING] : held);
+  return premiseOf(
+    premise.world,
+    typeof key === "string" && absentKeys(premise).includes(key) ? [NOTHING] : held.map(referent),
+  );
 }
 
 export function itemOf(premise: Premise, index: number): Premise {
@@ -52,7 +58,7 @@ export function itemOf(premise: Premise, index: number): Premise {
     const evaluated = evaluatesIndex(evaluators, node, index) || evaluators.some((other) => other.contains);
     return evaluated ? (atIndex(node, index) ?? []) : node.unevaluatedItems;
   });
-  return premiseOf(premise.world, held);
+  return premiseOf(premise.world, held.map(referent));
 }
 
 export const namesOf = (premise: Premise): Premise =>
@@ -65,7 +71,8 @@ export const namesOf = (premise: Premise): Premise =>
   );
 
 /** From this index on, all items are described alike. */
-export const tupleLength = (nodes: readonly Node[]): number => Math.max(0, ...nodes.map((node) => node.prefixItems.length));
+export const tupleLength = (nodes: readonly Node[]): number =>
+  Math.max(0, ...nodes.map((node) => node.prefixItems.length));
 
 /** The keys that the writer names at this place, in the alternatives that are still possible too. */
 export const declaredKeys = perPremise<ReadonlySet<string>>(new Set(), (premise) => {
@@ -109,20 +116,28 @@ export const isEmpty: (premise: Premise) => boolean = perPremise(false, (premise
   );
 });
 
-const tagsOf = perPremise<readonly { key: string; values: NonNullable<ReturnType<typeof finiteValues>> }[]>([], (premise) =>
-  premise.kinds.some((kind) => kind !== "object")
-    ? []
-    : [...premise.required].flatMap((key) => {
-        const values = finiteValues(memberOf(premise, key));
-        return values ? [{ key, values }] : [];
-      }),
+const tagsOf = perPremise<readonly { key: string; values: NonNullable<ReturnType<typeof finiteValues>> }[]>(
+  [],
+  (premise) =>
+    premise.kinds.some((kind) => kind !== "object")
+      ? []
+      : [...premise.required].flatMap((key) => {
+          const values = finiteValues(memberOf(premise, key));
+          return values ? [{ key, values }] : [];
+        }),
 );
 
-/** True only where the node refuses every value of the premise. Tags go first, since unions ask this of every pair. */
-export function isDisjoint(premise: Premise, node: Node): boolean {
-  const parts = closure([node]);
-  const clashes = tagsOf(premise).some(({ key, values }) =>
-    parts.some((part) => underKey(part, key).some((child) => !values.some((value) => accepts(child, value)))),
+/** Whether a node is for another type or another tag than the premise's. */
+export function isOtherVariant(premise: Premise, node: Node): boolean {
+  return closure([node]).some(
+    (part) =>
+      !premise.kinds.some((kind) => part.kinds?.includes(kind) ?? true) ||
+      tagsOf(premise).some(({ key, values }) =>
+        underKey(part, key).some((child) => !values.some((value) => accepts(child, value))),
+      ),
   );
-  return clashes || isEmpty(extend(premise, [node]));
 }
+
+/** True only where the node refuses every value of the premise. Tags go first, since unions ask this of every pair. */
+export const isDisjoint = (premise: Premise, node: Node): boolean =>
+  isOtherVariant(premise, node) || isEmpty(extend(premise, [node]));

@@ -1,5 +1,8 @@
-const TOKEN = /\\[pP]\{[^}]*\}|\\u[\da-f]{4}|\\x[\da-f]{2}|\\.|\[(?:\\.|[^\]\\])*\]|\((?:\?(?:<?[=!]|P?<\w+>|:))?|\{\d+,?\d*\}\??|[*+?]\??|./gisu;
-const CHARACTERS = [..."a1A0-_ .:/@é"].concat(Array.from({ length: 94 }, (_, index) => String.fromCharCode(33 + index)));
+const TOKEN =
+  /\\[pP]\{[^}]*\}|\\u[\da-f]{4}|\\x[\da-f]{2}|\\.|\[(?:\\.|[^\]\\])*\]|\((?:\?(?:<?[=!]|P?<\w+>|:))?|\{\d+,?\d*\}\??|[*+?]\??|./gisu;
+const CHARACTERS = [..."a1A0-_ .:/@é"].concat(
+  Array.from({ length: 94 }, (_, index) => String.fromCharCode(33 + index)),
+);
 const MAX_LENGTH = 4096;
 
 function character(token: string): string {

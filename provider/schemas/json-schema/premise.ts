@@ -59,7 +59,7 @@ function settle(world: World, key: string, hold: readonly Node[], exclude: reado
   const excluded = new Set(exclude);
   const among = (set: Set<Node>, node: Node): boolean => [...set].some((other) => world.same(other, node));
   const choices: Premise["choices"][number][] = [];
-  for (let size = -1; size !== nodes.size + excluded.size; ) {
+  for (let size = -1; size !== nodes.size + excluded.size;) {
     size = nodes.size + excluded.size;
     spend(world, 1 + size / 8);
     choices.length = 0;
@@ -69,7 +69,8 @@ function settle(world: World, key: string, hold: readonly Node[], exclude: reado
       for (const branches of [node.anyOf, node.oneOf]) {
         if (!branches) continue;
         const taken = branches.findIndex((branch) => nodes.has(branch));
-        if (taken < 0) choices.push({ union: true, branches: () => branches.map((one) => ({ hold: [one], exclude: [] })) });
+        if (taken < 0)
+          choices.push({ union: true, branches: () => branches.map((one) => ({ hold: [one], exclude: [] })) });
         else if (branches === node.oneOf) branches.forEach((branch, index) => index === taken || excluded.add(branch));
       }
       for (const { test, pass, fail } of node.conditions) {
@@ -114,7 +115,9 @@ export const split = (premise: Premise): Premise[] =>
 const KIND_NODES = new Map(KINDS.map((kind) => [kind, createNode({ kinds: [kind] })]));
 
 export const ofKind = (premise: Premise, kind: Kind): Premise =>
-  premise.kinds.length === 1 && premise.kinds[0] === kind ? premise : extend(premise, [KIND_NODES.get(kind) ?? NOTHING]);
+  premise.kinds.length === 1 && premise.kinds[0] === kind
+    ? premise
+    : extend(premise, [KIND_NODES.get(kind) ?? NOTHING]);
 
 export const admits = (premise: Premise, value: Json): boolean =>
   premise.nodes.every((node) => accepts(node, value)) && !premise.excluded.some((node) => accepts(node, value));

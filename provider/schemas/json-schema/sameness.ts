@@ -1,4 +1,4 @@
-import { inPlace, SINGLE, type Node } from "./model";
+import { ANYTHING, createNode, inPlace, SINGLE, type Node } from "./model";
 import { keyOf, remember } from "./values";
 
 interface Outline {
@@ -35,6 +35,14 @@ function outline(node: Node): Outline {
 
 /** Whether two nodes have the same keywords, whatever their subschemas say. */
 export const sameOutline = (a: Node, b: Node): boolean => outline(a).text === outline(b).text;
+
+const REFERENCE = createNode({ all: [ANYTHING] });
+
+/** Looks through nodes that only refer to another, so that a type is the same question wherever it is used. */
+export function referent(node: Node): Node {
+  while (node.all.length === 1 && sameOutline(node, REFERENCE)) node = node.all[0] as Node;
+  return node;
+}
 
 export type Same = (a: Node, b: Node) => boolean;
 

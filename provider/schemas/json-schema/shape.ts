@@ -77,7 +77,8 @@ export function shapeOf(root: Node): Shape {
       const shape = maybe.length > 0 ? union(maybe.map((node) => lazy([node]))) : child(sure);
       return shape ? [[key, shape]] : [];
     };
-    const names = (): string[] => [...nodes, ...possible].flatMap((node) => [...node.properties.keys(), ...node.required]);
+    const names = (): string[] =>
+      [...nodes, ...possible].flatMap((node) => [...node.properties.keys(), ...node.required]);
     let fields: Map<string, Shape> | undefined;
     return {
       kind: "object",

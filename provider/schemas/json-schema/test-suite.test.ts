@@ -26,7 +26,8 @@ suite.describe("the JSON Schema Test Suite", () => {
             if ((schema.validate(toJson(data)).length === 0) !== valid) wrong.push([group.description, description]);
           }
         } catch (error) {
-          if (text.includes("localhost:1234") && /is outside this schema|it declares/.test(error.message)) counts.remote++;
+          if (text.includes("localhost:1234") && /is outside this schema|it declares/.test(error.message))
+            counts.remote++;
           else wrong.push([group.description, error.message]);
         }
       }

@@ -18,7 +18,11 @@ const weights = new WeakMap<object, number>();
 /** Shared parts count each time, as they would when the value is printed. */
 function weight(value: Json): number {
   if (!isList(value) && !isObject(value)) return 1;
-  if (!weights.has(value)) weights.set(value, Object.values(value).reduce<number>((sum, item) => sum + weight(item), 1));
+  if (!weights.has(value))
+    weights.set(
+      value,
+      Object.values(value).reduce<number>((sum, item) => sum + weight(item), 1),
+    );
   return weights.get(value) ?? 1;
 }
 
@@ -28,7 +32,9 @@ function sizes(premise: Premise, kind: Sized, near: readonly Node[]): number[] {
     Number(node.limits[SIZES[kind].min] ?? 0) - 1,
     Number(node.limits[SIZES[kind].max] ?? -2) + 1,
   ]);
-  return [...new Set([min, min + 1, min + 2, ...limits])].filter((size) => size >= min && size <= Math.min(max, MAX_SIZE));
+  return [...new Set([min, min + 1, min + 2, ...limits])].filter(
+    (size) => size >= min && size <= Math.min(max, MAX_SIZE),
+  );
 }
 
 function* numbers(nodes: readonly Node[]): Generator<Json> {
@@ -123,12 +129,17 @@ function* variants(premise: Premise): Generator<Premise> {
   }
 }
 
-function collect(premise: Premise, most: number, make: (variant: Premise) => Iterable<Json | undefined>, keep = (_: Json) => true): Json[] {
+function collect(
+  premise: Premise,
+  most: number,
+  make: (variant: Premise) => Iterable<Json | undefined>,
+  keep = (_: Json) => true,
+): Json[] {
   const found = new Map<string, Json>();
   for (const variant of variants(premise)) {
     for (const value of make(variant)) {
       if (value === undefined || weight(value) > MAX_SIZE) continue;
-      spend(premise.world, 1 + weight(value) / 8);
+      spend(premise.world, 1 + weight(value) / 2);
       if (keep(value) && admits(premise, value)) found.set(keyOf(value), value);
       if (found.size >= most) return [...found.values()];
     }
@@ -148,13 +159,20 @@ export const samples: (premise: Premise) => readonly Json[] = perPremise<readonl
 
 /** Values of the premise that a node refuses. */
 export function refusedBy(premise: Premise, node: Node): Json[] {
-  const near = closure([node], (part) => [...part.all, ...(part.anyOf ?? []), ...(part.oneOf ?? []), part.not ?? ANYTHING]);
+  const near = closure([node], (part) => [
+    ...part.all,
+    ...(part.anyOf ?? []),
+    ...(part.oneOf ?? []),
+    part.not ?? ANYTHING,
+  ]);
   const make = (variant: Premise): Iterable<Json | undefined> => ofEveryKind(variant, [...near, ...premise.excluded]);
   return collect(premise, premise.kinds.includes("object") ? 2 : KEPT, make, (value) => !accepts(node, value));
 }
 
 export function withMember(premise: Premise, key: string, values: readonly Json[]): Json[] {
-  return collect(premise, KEPT, (variant) => values.map((value) => object(variant, sizeRange(variant, "object").min, [key, value])));
+  return collect(premise, KEPT, (variant) =>
+    values.map((value) => object(variant, sizeRange(variant, "object").min, [key, value])),
+  );
 }
 
 export function withItem(premise: Premise, index: number, values: readonly Json[]): Json[] {
