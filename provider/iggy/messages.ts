@@ -13,15 +13,18 @@ import type { CallOptions, Iggy, Message, OutgoingMessage, Partitioning, Poll } 
 const SENDS_IN_FLIGHT = 28;
 /** What is left of a body after the partitioning, whose key is at most 255 bytes. */
 const BATCH_BYTES = BODY_LIMIT - 500;
+/** A message's JSON around its payload and headers, with the longest id. */
+const ENVELOPE_BYTES = 64;
 /** The clock that we know may be a proxy's, not Iggy's. */
 const CLOCK_MARGIN_MICROS = 60_000_000;
 const SEARCH_PAGE = 1000;
 const NEW_PARTITION_RETRIES = 5;
 
-interface MessageJson {
-  readonly id: string;
-  readonly payload: string;
-  readonly user_headers?: unknown;
+interface Batch {
+  /** Of its first message: what to look for when the outcome is unknown. */
+  readonly id: bigint;
+  /** The JSON text of each. */
+  readonly messages: string[];
 }
 
 interface PolledJson {
@@ -47,25 +50,27 @@ function partitioningJson(partitioning: Partitioning): { kind: string; value: st
 }
 
 /** All are sized before the first is sent, so that one too large refuses the call and not half of it. */
-function batchesOf(messages: readonly OutgoingMessage[]): MessageJson[][] {
-  const batches: MessageJson[][] = [];
+function batchesOf(messages: readonly OutgoingMessage[]): Batch[] {
+  const batches: Batch[] = [];
+  // A producer stamps the same headers on every message, and encoding them costs more than the rest together.
+  const encoded = new Map<OutgoingMessage["headers"], string>();
   let room = 0;
   for (const { id, payload, headers } of messages) {
-    const json = {
-      id: String(id || randomId()),
-      payload: Buffer.from(payload.buffer, payload.byteOffset, payload.byteLength).toString("base64"),
-      ...(headers?.length && { user_headers: encodeHeaders(headers) }),
-    };
-    const size = JSON.stringify({ ...json, payload: "" }).length + json.payload.length + 1;
+    const stamps =
+      encoded.get(headers) ?? (headers?.length ? `,"user_headers":${JSON.stringify(encodeHeaders(headers))}` : "");
+    encoded.set(headers, stamps);
+    const base64 = Buffer.from(payload.buffer, payload.byteOffset, payload.byteLength).toString("base64");
+    const size = ENVELOPE_BYTES + base64.length + stamps.length;
     if (size > BATCH_BYTES) {
       const message = `A message of ${payload.length} bytes is ${size} in base64, and Iggy takes ${BODY_LIMIT} in a request.`;
       throw failure("deployment/too-large", "", message, "Keep a message under 1.4 MB.");
     }
+    let chosen = id;
     if (size > room) {
-      batches.push([]);
+      batches.push({ id: (chosen ||= randomId()), messages: [] });
       room = BATCH_BYTES;
     }
-    batches.at(-1)?.push(json);
+    batches.at(-1)?.messages.push(`{${chosen ? `"id":"${chosen}",` : ""}"payload":"${base64}"${stamps}}`);
     room -= size;
   }
   return batches;
@@ -137,12 +142,12 @@ export function messages(session: Session, { topic }: Pick<Topology, "topic">): 
   const send: Iggy["send"] = async (source, to, outgoing, options) => {
     const path = `${topicPath(source)}/messages`;
     for (const batch of batchesOf(outgoing)) {
-      const body = { partitioning: partitioningJson(to), messages: batch };
+      const bodyText = `{"partitioning":${JSON.stringify(partitioningJson(to))},"messages":[${batch.messages.join()}]}`;
       const since = session.nowMicros() - CLOCK_MARGIN_MICROS;
       const append = async (inDoubt: boolean): Promise<void> => {
-        if (inDoubt && (await landed(source, to, BigInt(batch[0]?.id ?? 0), since, options))) return;
+        if (inDoubt && (await landed(source, to, batch.id, since, options))) return;
         const response = await inFlight(() =>
-          session.request({ ...options, method: "POST", path, body, right: "send_messages" }),
+          session.request({ ...options, method: "POST", path, bodyText, right: "send_messages" }),
         );
         if (!succeeded(response)) throw refusal(`send to ${topicName(source)}`, response);
       };

@@ -77,7 +77,7 @@ export class Session {
     const { method, path, signal } = request;
     // One signal cancels a whole run, so many listeners on it are no leak.
     if (signal) setMaxListeners(0, signal);
-    const body = request.body === undefined ? undefined : stringifyJson(request.body);
+    const body = request.body === undefined ? request.bodyText : stringifyJson(request.body);
     if (body !== undefined && Buffer.byteLength(body) > BODY_LIMIT) throw tooLarge(request);
     const repeatable = request.repeatable ?? method === "GET";
     let mayHaveLanded = false;

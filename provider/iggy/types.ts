@@ -29,7 +29,7 @@ export interface NewTopic extends TopicSettings {
 }
 
 export interface OutgoingMessage {
-  /** Chosen by the client when absent. */
+  /** Random when absent. */
   readonly id?: bigint;
   readonly payload: Uint8Array;
   readonly headers?: readonly Header[];
@@ -65,6 +65,8 @@ export interface RawRequest extends CallOptions {
   /** Percent-encoded, with its query. */
   readonly path: string;
   readonly body?: unknown;
+  /** Instead of `body`: JSON that is already text. */
+  readonly bodyText?: string;
   /** Safe to send again after an unknown outcome. Default: true for GET alone. */
   readonly repeatable?: boolean;
   /** The right to name when the answer is 403. */
