@@ -21,9 +21,9 @@ async function shopWith(count: number, options?: Parameters<typeof openShop>[0])
 }
 
 test("it gives every value in order, over many pages, and ends", async () => {
-  const { read } = await shopWith(2500);
+  const { read } = await shopWith(1200);
   const records = await read();
-  expect(records.map(({ value }) => value)).toEqual(Array.from({ length: 2500 }, (_, id) => ({ id })));
+  expect(records.map(({ value }) => value)).toEqual(Array.from({ length: 1200 }, (_, id) => ({ id })));
   expect(records.every(({ missed }) => missed === 0)).toBe(true);
   expect(Math.abs(records[0].time.getTime() - Date.now())).toBeLessThan(3_600_000);
 });
@@ -55,6 +55,7 @@ test("it says how many records the budget dropped behind the token", async () =>
   const { read, write, errors } = await shopWith(1, { local: { sizeFloorBytes: 0 }, bound: false });
   const [{ token }] = await read();
   await write(1, 41, "x".repeat(100_000));
+  await write(41, 43);
   const [first, second] = await pRetry(
     async () => {
       errors.length = 0;

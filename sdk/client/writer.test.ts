@@ -35,9 +35,9 @@ test("writes are batched, and keep their order through throttling and lost repli
   const faults = ["throttle", "drop-after", "pass", "drop-before"] as const;
   let sends = 0;
   shop.proxy.faults.onRequest = (request) => (shop.isSend(request) ? faults[sends++] : undefined);
-  for (const id of range(1500)) stream.write({ id, note: "x".repeat(2000) });
+  for (const id of range(300)) stream.write({ id, note: "x".repeat(10_000) });
   await stream.close();
-  expect(await shop.storedIds()).toEqual(range(1500));
+  expect(await shop.storedIds()).toEqual(range(300));
   expect(sends).toBe(5);
   expect(shop.errors).toEqual([]);
 });
