@@ -1,3 +1,4 @@
+import { X509Certificate } from "node:crypto";
 import { readFileSync } from "node:fs";
 import type { Agent, request as httpRequest } from "node:http";
 import { text } from "node:stream/consumers";
@@ -61,7 +62,12 @@ function readAuthority(caFile: string): string {
   } catch (error) {
     throw refuse(`cannot be read (${(error as NodeJS.ErrnoException).code})`);
   }
-  if (!pem.includes("-----BEGIN CERTIFICATE-----")) throw refuse("holds no PEM certificate");
+  try {
+    // TLS passes over what it cannot read, and the server's certificate would get the blame.
+    new X509Certificate(pem);
+  } catch {
+    throw refuse("holds no PEM certificate that can be read");
+  }
   return pem;
 }
 

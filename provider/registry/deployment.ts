@@ -30,10 +30,10 @@ async function connect({ url, username, password, token, caFile }: Settings): Pr
 
 /** Contacts nothing, and loads the local deployment only when a `file://` one is first used. */
 export function openDeployment(settings: Settings): Deployment {
-  let connected: Iggy | undefined;
+  let connecting: Promise<Iggy> | undefined;
   let closed: Promise<void> | undefined;
   const waiting = new Waiting();
-  const iggy = once(async () => (connected = await connect(settings)));
+  const iggy = once(() => (connecting = connect(settings)));
   const plane = once(async () => readCapabilities(await iggy(), settings));
   const route = once(async (): Promise<Route> => {
     const [client, found] = [await iggy(), await plane()];
@@ -92,7 +92,11 @@ export function openDeployment(settings: Settings): Deployment {
     allocate: (draft, options) => writing((to) => to.allocate(draft, patience(options))),
     async close() {
       waiting.close();
-      await (closed ??= connected?.close());
+      // A failure to connect has been reported to whoever asked for it, and leaves nothing to close.
+      await (closed ??= connecting?.then(
+        (client) => client.close(),
+        () => {},
+      ));
     },
   };
 }
