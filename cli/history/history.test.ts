@@ -120,7 +120,7 @@ test("the log says what each command changed, and goes on past what it cannot re
   await history();
   expect(
     (await logText())
-      .replace(/ +(\d)  \S+Z  /g, "$1 ")
+      .replace(/ +(\d) +\S+Z +/g, "$1 ")
       .replace(/bytes: .*/, "bytes")
       .trim()
       .split("\n"),

@@ -61,7 +61,7 @@ test("any command survives JSON text", () => {
 });
 
 test("keys are written in the crate's order, with its nulls and without its defaults", () => {
-  const { targets: _, source } = bound("t");
+  const { source } = bound("t");
   const binding = {
     skip_rejected: false,
     notify: false,

@@ -19,7 +19,14 @@ export function parseJson(text: string): unknown {
 
 /** `JSON.stringify`, except that a bigint is a bare integer and bytes are an array of numbers, as in serde. */
 export function stringifyJson(value: unknown, indent?: number): string {
-  return (JSON.stringify(value, replace, indent) ?? "null").replace(BIG_PRINTED, "$1");
+  // A replacer makes the native printer several times slower.
+  if (!needsReplacer(value)) return JSON.stringify(value, undefined, indent) ?? "null";
+  return JSON.stringify(value, replace, indent).replace(BIG_PRINTED, "$1");
+}
+
+function needsReplacer(value: unknown): boolean {
+  if (typeof value !== "object" || value === null) return typeof value === "bigint";
+  return ArrayBuffer.isView(value) || Object.values(value).some(needsReplacer);
 }
 
 function replace(this: Record<string, unknown>, key: string, value: unknown): unknown {

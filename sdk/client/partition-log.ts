@@ -36,7 +36,7 @@ export function rewritten(source: Source): LaserDataError {
 }
 
 /** A partition's messages and gaps in order, up to where the log ended at the first read. It holds two pages. */
-export async function* partitionLog(iggy: Iggy, range: Range): AsyncGenerator<Message | Gap, void> {
+export async function* partitionLog(iggy: Iggy, range: Range): AsyncGenerator<Message | Gap, void, void> {
   const { source, partition, firstMicros = 0, lastMicros = Infinity, signal } = range;
   const poll = async (from: Poll["from"], count: number): Promise<{ messages: Message[]; currentOffset: number }> => {
     const page = await iggy.poll(source, { partition, from, count }, { signal, retry: false });
