@@ -1,32 +1,42 @@
 import { runInThisContext } from "node:vm";
+import { isGrpcError } from "@pulumi/pulumi/errors";
 
-const EVENTS = ["uncaughtException", "unhandledRejection"] as const;
+interface Diversion {
+  /** The `process` of the test file whose program is running, and how many of them are. */
+  to?: NodeJS.EventEmitter;
+  running: number;
+}
+
+const EVENTS = ["uncaughtException", "unhandledRejection"];
+const DIVERSION = Symbol.for("pulumi-laserdata.diversion");
 
 // Jest gives tests a copy of `process`, on which no event ever arrives.
-const realProcess: NodeJS.EventEmitter = runInThisContext("process");
+const realProcess = runInThisContext("process");
 
-let running = 0;
-let restore = () => {};
-
-function divert(): () => void {
-  const undo = EVENTS.map((event) => {
-    const jests = realProcess.listeners(event) as ((error: unknown) => void)[];
-    const forward = (error: unknown) => (process as NodeJS.EventEmitter).emit(event, error);
-    realProcess.removeAllListeners(event).on(event, forward);
-    return () => {
-      realProcess.off(event, forward);
-      for (const listener of jests) realProcess.on(event, listener);
-    };
-  });
-  return () => undo.forEach((step) => step());
+/** Once for each worker: a failed program may still call the engine that has gone, even after its test file has ended. */
+function install(): Diversion {
+  const diversion: Diversion = { running: 0 };
+  const emit = realProcess.emit.bind(realProcess);
+  realProcess.emit = (event: string, error: Error, ...rest: unknown[]) => {
+    if (!EVENTS.includes(event)) return emit(event, error, ...rest);
+    if (error && isGrpcError(error)) return true;
+    if (diversion.running === 0) return emit(event, error, ...rest);
+    diversion.to?.emit(event, error);
+    return true;
+  };
+  return diversion;
 }
+
+const diversion: Diversion = (realProcess[DIVERSION] ??= install());
 
 /** While an inline program runs, its stray errors go to Pulumi, which fails the operation as it would for a user. */
 export async function withProgramErrors<T>(operation: () => Promise<T>): Promise<T> {
-  if (running++ === 0) restore = divert();
+  diversion.to = process;
+  diversion.running++;
   try {
     return await operation();
   } finally {
-    if (--running === 0) restore();
+    // Pulumi leaves its listeners behind when the engine ends before the program does.
+    if (--diversion.running === 0) for (const event of EVENTS) process.removeAllListeners(event);
   }
 }
