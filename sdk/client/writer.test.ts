@@ -1,4 +1,5 @@
 import pRetry from "p-retry";
+import { reporter, StreamError } from "./errors";
 import { openShop, source } from "./fixtures/shop";
 
 const range = (count: number) => Array.from({ length: count }, (_, index) => index);
@@ -157,4 +158,10 @@ test.each([
   await stream.close();
   expect(warn).toHaveBeenCalledWith(expect.stringMatching(/onError threw \(oops\).*buffer-full/), "LaserDataWarning");
   expect(await shop.storedIds()).toEqual([0]);
+});
+
+test("without an onError, a loss is a process warning", () => {
+  const warn = jest.spyOn(process, "emitWarning").mockImplementation(() => {});
+  reporter(undefined)(new StreamError("client/not-stored", 1, "Lost.", "Retry."));
+  expect(warn).toHaveBeenCalledWith("client/not-stored: Lost. Remedy: Retry.", "LaserDataWarning");
 });
