@@ -1,7 +1,6 @@
 // A scratch Pulumi project that uses this checkout and runs inline, so it needs no Node language host and no account.
 const fs = require("node:fs");
 const path = require("node:path");
-const { compileFunction } = require("node:vm");
 const { findEngine } = require("./engine");
 
 const ROOT = path.join(__dirname, "..");
@@ -76,7 +75,8 @@ function runEntry(entry, requirePackage = require, loaded = new Map()) {
     name.startsWith(".") ? runEntry(path.join(folder, name), requirePackage, loaded) : requirePackage(name);
   const exported = {};
   loaded.set(file, exported);
-  compileFunction(code, ["exports", "require", "__dirname"], { filename: file })(exported, load, folder);
+  // Not node:vm, which under jest compiles in another realm, where Pulumi's `instanceof Array` takes a list for an object.
+  new Function("exports", "require", "__dirname", `${code}\n//# sourceURL=${file}`)(exported, load, folder);
   return { ...exported };
 }
 
