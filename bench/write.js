@@ -90,7 +90,7 @@ async function main() {
   const data = mkdtempSync(join(tmpdir(), "bench-write-"));
   const cli = join(__dirname, "../dist/cli/main.js");
   const server = spawn(process.execPath, [cli, "serve", "--port", "0", "--data", data], {
-    stdio: ["ignore", "pipe", "ignore"],
+    stdio: ["ignore", "pipe", "inherit"],
   });
   try {
     const [url] = await once(createInterface(server.stdout), "line");
