@@ -1,9 +1,17 @@
 import type { Command } from "commander";
 import { addCheck } from "./check";
+import { addImport } from "./import";
 import { addLog } from "./log";
 import { addRows } from "./rows";
 import { addServe } from "./serve";
 import { addStatus } from "./status";
 
 /** Each adds one command, and loads what it needs only when it runs. */
-export const commands: readonly ((program: Command) => void)[] = [addServe, addStatus, addCheck, addLog, addRows];
+export const commands: readonly ((program: Command) => void)[] = [
+  addServe,
+  addStatus,
+  addCheck,
+  addLog,
+  addImport,
+  addRows,
+];

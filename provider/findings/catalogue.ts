@@ -2,6 +2,7 @@ import { avroCodes } from "./codes/avro";
 import { clientCodes } from "./codes/client";
 import { deploymentCodes } from "./codes/deployment";
 import { historyCodes } from "./codes/history";
+import { importCodes } from "./codes/import";
 import { jsonSchemaCodes } from "./codes/json-schema";
 import { localCodes } from "./codes/local";
 import { pointerCodes } from "./codes/pointer";
@@ -27,6 +28,7 @@ export const catalogue = {
   ...clientCodes,
   ...historyCodes,
   ...reportCodes,
+  ...importCodes,
 } as const;
 
 export type Code = keyof typeof catalogue;

@@ -1,3 +1,4 @@
+import type { Deployment } from "../registry";
 import type { CommonInputs } from "./behaviour";
 import { behaviourOf } from "./behaviours";
 import { check } from "./check";
@@ -17,8 +18,8 @@ export * from "./lookup-definitions";
 export * from "./types";
 
 /** The whole provider, for one process of one run. It contacts nothing until a step needs to. */
-export function createLifecycle(options: LifecycleOptions): Lifecycle {
-  const session = new Session(options);
+export function createLifecycle(options: LifecycleOptions, opened?: Deployment): Lifecycle {
+  const session = new Session(options, opened);
   const step = (kind: Kind, call: Call): Step<CommonInputs> => ({ kind, behaviour: behaviourOf(kind), session, call });
   return {
     check: (kind, oldInputs, inputs, call) => check(step(kind, call), oldInputs, inputs),

@@ -59,10 +59,12 @@ export class Session {
   unchecked = false;
   /** A resource's state belongs elsewhere, so creating more here would split the stack over two deployments. */
   misplaced: Finding | undefined;
-  private opened: Deployment | undefined;
   private outage: { readonly reason: string; readonly until: number } | undefined;
 
-  constructor(private readonly options: LifecycleOptions) {
+  constructor(
+    private readonly options: LifecycleOptions,
+    private opened?: Deployment,
+  ) {
     this.run = new Run(options.run);
   }
 

@@ -149,6 +149,10 @@ export function compactJson(value: SchemaJson): string {
   return stringify(value) ?? "null";
 }
 
+export function indentedJson(value: SchemaJson): string {
+  return stringify(value, undefined, 2) ?? "null";
+}
+
 export function sha256(text: string | Uint8Array): string {
   return createHash("sha256").update(text).digest("hex");
 }

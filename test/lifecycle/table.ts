@@ -1,0 +1,346 @@
+import type { TestDeployment } from "../support";
+import { avro, pipeline, type Declarations } from "./world";
+
+export interface Row {
+  readonly title: string;
+  /** Applied to the program as the rows before left it. An edit whose preview fails is not kept. */
+  readonly edit: Record<string, any>;
+  readonly changes?: Record<string, string>;
+  /** The control commands that `up` sends, in order. */
+  readonly commands?: readonly string[];
+  /** The code that fails the preview. */
+  readonly fails?: string;
+  /** The code with which `up` refuses a delete, of which Pulumi's preview can say nothing. */
+  readonly refused?: string;
+  /** A code that the preview gives without failing. */
+  readonly says?: string;
+  /** A part of the message of that finding. */
+  readonly naming?: string;
+  /** Needs a deployment that registers pinned ids. */
+  readonly pinned?: true;
+  readonly live?: (deployment: TestDeployment, ids: { before: any; after: any }) => Promise<void>;
+}
+
+type Name = (base: string) => string;
+
+const PINNED = 3_000_000_000;
+const note = (required: string[]) => ({
+  type: "object",
+  properties: { text: { type: "string" } },
+  required,
+  additionalProperties: false,
+});
+const ticketOf = (schemaId: number) => ["Schema", { schemaId, jsonSchema: note(["text"]) }];
+const graph = { nodes: [{ label: "Service", valuePointer: "/service" }] };
+
+export function firstProgram(name: Name): Declarations {
+  const { binding, ...rest } = pipeline(name);
+  return {
+    ...rest,
+    sales: ["Topic", { stream: "@shop", name: "sales", partitions: 2, messageExpiry: "7d" }],
+    spare: ["Topic", { stream: "@shop", name: "spare" }],
+    annex: ["Stream", { name: name("annex") }],
+    store: ["Backend", { backendId: "embedded" }],
+    audit: ["Projection", { projectionId: name("audit.v1"), fields: ["who"] }],
+    ops: ["Projection", { projectionId: name("ops.v1"), graph }],
+    binding: [
+      binding![0],
+      {
+        ...binding![1],
+        allowedProjections: ["@rows", "@audit"],
+        targets: [{ backend: "@store", table: "order_rows" }],
+      },
+    ],
+  };
+}
+
+/** Every row of the lifecycle table in docs/recovery.md, as one history of edits. */
+export function lifecycleTable(name: Name): readonly Row[] {
+  const at = (topic: string) => ({ stream: name("shop"), topic });
+  const binding = async ({ read }: TestDeployment, topic: string): Promise<any> =>
+    read.binding(at(topic), [name("order.v1"), name("order.v2")]);
+  const projection = async ({ read }: TestDeployment, id: string) => (await read.projection(name(id)))?.projection;
+  const dropped = async ({ read }: TestDeployment, id: number) => (await read.schema(id))?.dropped;
+  const wider = ["id", "total", "tax"];
+
+  return [
+    {
+      title: "a respelled schema changes nothing",
+      edit: {
+        order: { avro: `\uFEFF${JSON.stringify(JSON.parse(avro(["id", "total"])), null, 2).replaceAll("\n", "\r\n")}` },
+      },
+    },
+    {
+      title: "a schema's version and documentation change in state alone",
+      edit: { order: { version: 2, avro: avro(["id", "total"], { doc: "An order." }) } },
+      changes: { order: "update" },
+      says: "schema/labels-kept",
+      live: async ({ read }, { before, after }) => {
+        expect(after.order).toBe(before.order);
+        expect((await read.schema(after.order))?.schema.version).toBeUndefined();
+      },
+    },
+    {
+      title: "a breaking edit of a schema fails the preview",
+      edit: { order: { avro: avro(["id", "total"]).replace('"long","default":0', '"string"') } },
+      fails: "schema/type-changed",
+    },
+    {
+      title: "a schema that loses what a projection reads fails the preview",
+      edit: { order: { avro: avro(["id"]) } },
+      fails: "pointer/not-found",
+      naming: name("order.v1"),
+    },
+    {
+      title: "a new meaning gets a new id before the old one is dropped, and dependents follow",
+      edit: { order: { avro: avro(wider) }, rows: { fields: wider } },
+      changes: { order: "replace", rows: "update" },
+      commands: ["RegisterSchema", "RegisterProjection", "DropSchema"],
+      says: "schema/new-id",
+      live: async (deployment, { before, after }) =>
+        expect([await dropped(deployment, before.order), await dropped(deployment, after.order)]).toEqual([
+          true,
+          false,
+        ]),
+    },
+    {
+      title: "a pinned schema is registered under its id",
+      pinned: true,
+      edit: { ticket: ticketOf(PINNED) },
+      changes: { ticket: "create" },
+      commands: ["RegisterSchema"],
+      live: async (deployment) => expect(await dropped(deployment, PINNED)).toBe(false),
+    },
+    {
+      title: "a new meaning under the same pinned id fails the preview, naming a free id",
+      pinned: true,
+      edit: { ticket: { jsonSchema: note([]) } },
+      fails: "schema/id-permanent",
+      naming: `${PINNED + 1} is free`,
+    },
+    {
+      title: "a new pinned id replaces the schema",
+      pinned: true,
+      edit: { ticket: { jsonSchema: note([]), schemaId: PINNED + 1 } },
+      changes: { ticket: "replace" },
+      commands: ["RegisterSchema", "DropSchema"],
+      live: async (deployment) =>
+        expect([await dropped(deployment, PINNED), await dropped(deployment, PINNED + 1)]).toEqual([true, false]),
+    },
+    {
+      title: "a deleted schema leaves a tombstone",
+      pinned: true,
+      edit: { ticket: null },
+      changes: { ticket: "delete" },
+      commands: ["DropSchema"],
+      live: async (deployment) => expect(await dropped(deployment, PINNED + 1)).toBe(true),
+    },
+    {
+      title: "a tombstone's id cannot take another meaning",
+      pinned: true,
+      edit: { ticket: ticketOf(PINNED + 1) },
+      fails: "schema/id-permanent",
+    },
+    {
+      title: "a schema equal to a tombstone revives its id",
+      pinned: true,
+      edit: { ticket: ["Schema", { jsonSchema: note(["text"]) }] },
+      changes: { ticket: "create" },
+      commands: ["RegisterSchema"],
+      live: async (deployment, { after }) =>
+        expect([after.ticket, await dropped(deployment, PINNED)]).toEqual([PINNED, false]),
+    },
+    {
+      title: "a projection's fields, codec and name are updated, and its binding stays",
+      edit: {
+        rows: { fields: ["id", { name: "amount", pointer: "/total", type: "int" }], contentType: "avro", name: "sale" },
+      },
+      changes: { rows: "update" },
+      commands: ["RegisterProjection"],
+      says: "projection/field-dropped",
+      live: async (deployment) => {
+        const fields = [
+          { name: "id", pointer: "/id" },
+          { name: "amount", pointer: "/total", field_type: "int" },
+        ];
+        expect(await projection(deployment, "order.v1")).toMatchObject({
+          name: "sale",
+          content_type: "avro",
+          extraction: { fields },
+        });
+        expect(await binding(deployment, "orders")).toMatchObject({ default_projection: name("order.v1") });
+      },
+    },
+    {
+      title: "a graph's rules are updated",
+      edit: {
+        ops: {
+          graph: { ...graph, edges: [{ edgeType: "depends_on", fromPointer: "/service", toPointer: "/component" }] },
+        },
+      },
+      changes: { ops: "update" },
+      commands: ["RegisterGraph"],
+      live: async (deployment) =>
+        expect((await projection(deployment, "ops.v1"))?.entity_schema?.edges).toMatchObject([
+          { edge_type: "depends_on" },
+        ]),
+    },
+    { title: "rows cannot become a graph", edit: { audit: { graph } }, fails: "projection/kind-changed" },
+    {
+      title: "a graph cannot become rows",
+      edit: { ops: { graph: undefined, fields: ["service"] } },
+      fails: "projection/kind-changed",
+    },
+    {
+      title: "a new projectionId is registered and bound before the old one is dropped",
+      edit: { rows: { projectionId: name("order.v2") } },
+      changes: { rows: "replace", binding: "update" },
+      commands: ["RegisterProjection", "ApplyBinding", "DropProjection"],
+      says: "binding/default-changed",
+      live: async (deployment) => {
+        expect(await projection(deployment, "order.v1")).toBeUndefined();
+        expect(await binding(deployment, "orders")).toMatchObject({ default_projection: name("order.v2") });
+      },
+    },
+    {
+      title: "a projection that a live binding admits is not deleted",
+      edit: { audit: null, binding: { allowedProjections: ["@rows", name("audit.v1")] } },
+      changes: { audit: "delete" },
+      refused: "projection/in-use",
+      naming: `${name("shop")}/orders`,
+      live: async (deployment) => expect(await projection(deployment, "audit.v1")).toBeDefined(),
+    },
+    {
+      title: "a projection leaves a binding with a warning, and can then be deleted",
+      edit: { audit: null, binding: { allowedProjections: undefined } },
+      changes: { binding: "update", audit: "delete" },
+      commands: ["ApplyBinding", "DropProjection"],
+      says: "binding/projection-left",
+      live: async (deployment) =>
+        expect((await binding(deployment, "orders")).allowed_projections).toEqual([name("order.v2")]),
+    },
+    {
+      title: "a binding's table, notify and longer retention are updated",
+      edit: {
+        binding: { targets: [{ backend: "@store", table: "sale_rows" }], notify: true, retention: { kind: "keep" } },
+      },
+      changes: { binding: "update" },
+      commands: ["ApplyBinding"],
+      says: "binding/table-left",
+      live: async (deployment) =>
+        expect(await binding(deployment, "orders")).toMatchObject({ notify: true, retention: { kind: "keep" } }),
+    },
+    {
+      title: "a retention that may keep less fails the preview, naming the table",
+      edit: { binding: { retention: undefined } },
+      fails: "retention/keeps-less",
+      naming: "sale_rows",
+    },
+    {
+      title: "a waived shorter retention is applied",
+      edit: { binding: { retention: { kind: "timeToLive", ttl: "30d" }, waive: ["retention/keeps-less"] } },
+      changes: { binding: "update" },
+      commands: ["ApplyBinding"],
+      says: "retention/keeps-less",
+      live: async (deployment) =>
+        expect((await binding(deployment, "orders")).retention).toEqual({
+          kind: "time_to_live",
+          ttl_micros: 30 * 86_400e6,
+        }),
+    },
+    {
+      title: "a new source is bound before the old one is released",
+      edit: { binding: { source: "@sales", waive: undefined } },
+      changes: { binding: "replace" },
+      commands: ["ApplyBinding", "RemoveBinding"],
+      live: async (deployment) =>
+        expect([await binding(deployment, "orders"), (await binding(deployment, "sales")).source]).toEqual([
+          undefined,
+          at("sales"),
+        ]),
+    },
+    {
+      title: "a shorter expiry fails the preview",
+      edit: { sales: { messageExpiry: "1d" } },
+      fails: "topic/shorter-expiry",
+      naming: "sales",
+    },
+    {
+      title: "a new size cap fails the preview",
+      edit: { sales: { maxSize: "4 GiB" } },
+      fails: "topic/smaller-cap",
+      naming: "sales",
+    },
+    {
+      title: "fewer partitions fail the preview",
+      edit: { sales: { partitions: 1 } },
+      fails: "topic/fewer-partitions",
+      naming: "sales",
+    },
+    { title: "a create-only option fails the preview", edit: { sales: { durable: true } }, fails: "topic/create-only" },
+    {
+      title: "an expiry is cleared, and partitions grow in place",
+      edit: { sales: { messageExpiry: undefined, partitions: 3 } },
+      changes: { sales: "update" },
+      live: async ({ read }) =>
+        expect(await read.topic(at("sales"))).toMatchObject({ expiryMicros: undefined, partitions: 3 }),
+    },
+    {
+      title: "waived, a topic shrinks",
+      edit: { sales: { partitions: 1, maxSize: "4 GiB", waive: ["topic/fewer-partitions", "topic/smaller-cap"] } },
+      changes: { sales: "update" },
+      says: "topic/fewer-partitions",
+      live: async ({ read }) =>
+        expect(await read.topic(at("sales"))).toMatchObject({ maxBytes: 4 * 2 ** 30, partitions: 1 }),
+    },
+    {
+      title: "a topic is not renamed with an allowDeletion that is not in state yet",
+      edit: { spare: { name: "extra", allowDeletion: true } },
+      fails: "resource/deletion-not-allowed",
+      naming: "under the old name first",
+    },
+    {
+      title: "nor is a stream",
+      edit: { annex: { name: name("wing"), allowDeletion: true } },
+      fails: "resource/deletion-not-allowed",
+    },
+    {
+      title: "an empty topic is not deleted without allowDeletion",
+      edit: { spare: null },
+      changes: { spare: "delete" },
+      refused: "resource/deletion-not-allowed",
+      live: async ({ read }) => expect(await read.topic(at("spare"))).toBeDefined(),
+    },
+    {
+      title: "allowDeletion goes into state",
+      edit: {
+        spare: { allowDeletion: true },
+        annex: { allowDeletion: true },
+        sales: { allowDeletion: true, waive: undefined },
+      },
+      changes: { spare: "update", annex: "update", sales: "update" },
+    },
+    {
+      title: "with allowDeletion in state, a topic and a stream are renamed",
+      edit: { spare: { name: "extra" }, annex: { name: name("wing") } },
+      changes: { spare: "replace", annex: "replace" },
+      says: "topic/replaced",
+      live: async ({ read }) => {
+        const found = [
+          await read.topic(at("spare")),
+          await read.topic(at("extra")),
+          await read.stream(name("annex")),
+          await read.stream(name("wing")),
+        ];
+        expect(found.map(Boolean)).toEqual([false, true, false, true]);
+      },
+    },
+    {
+      title: "with allowDeletion in state, a topic and a stream are deleted",
+      edit: { spare: null, annex: null },
+      changes: { spare: "delete", annex: "delete" },
+      live: async ({ read }) =>
+        expect([await read.topic(at("extra")), await read.stream(name("wing"))]).toEqual([undefined, undefined]),
+    },
+  ];
+}
