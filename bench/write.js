@@ -67,8 +67,9 @@ async function measure(url) {
 
   const runs = { raw: [], write: [] };
   for (let round = 0; round < ROUNDS; round++) {
-    runs.raw.push(await timed(raw));
-    runs.write.push(await timed(write));
+    // They take turns to go first, so that a growing log favours neither.
+    const senders = Object.entries({ raw, write });
+    for (const [name, send] of round % 2 ? senders.reverse() : senders) runs[name].push(await timed(send));
   }
   if (stream.stats.stored !== RECORDS * ROUNDS) throw new Error(`Not all were stored: ${JSON.stringify(stream.stats)}`);
   await connection.close();
@@ -92,12 +93,14 @@ async function main() {
   const server = spawn(process.execPath, [cli, "serve", "--port", "0", "--data", data], {
     stdio: ["ignore", "pipe", "inherit"],
   });
+  const exited = once(server, "exit");
   try {
-    const [url] = await once(createInterface(server.stdout), "line");
+    const [url] = await Promise.race([once(createInterface(server.stdout), "line"), exited]);
+    if (typeof url !== "string") throw new Error("The local deployment did not start.");
     await measure(url);
   } finally {
     server.kill();
-    await once(server, "exit");
+    await exited;
     rmSync(data, { recursive: true });
   }
 }
