@@ -2,6 +2,8 @@
 const { execFileSync } = require("node:child_process");
 const fs = require("node:fs");
 const path = require("node:path");
+const { createInterface } = require("node:readline");
+const { PassThrough } = require("node:stream");
 const { pathToFileURL } = require("node:url");
 const { bold } = require("picocolors");
 const { connect } = require("pulumi-laserdata/client");
@@ -17,10 +19,13 @@ function cli(...args) {
   execFileSync(process.execPath, [path.join(ROOT, "dist/cli/main.js"), ...args], { cwd: folder, stdio: "inherit" });
 }
 
+// Without a terminal of its own, the engine also prints each step's start and rows of dots.
+const engineOutput = new PassThrough();
+createInterface(engineOutput).on("line", (line) => /creating \(|@ /.test(line) || console.log(line));
 const printed = {
   color: process.stdout.isTTY ? "always" : "never",
-  suppressProgress: true,
-  onOutput: (text) => process.stdout.write(text),
+  onOutput: (text) => engineOutput.write(text),
+  onError: (text) => process.stdout.write(text),
 };
 
 async function writeOrders() {
@@ -33,20 +38,20 @@ async function writeOrders() {
   await connection.close();
 }
 
-/** Previews the program with each `[before, after]` replaced, and says whether the preview passed. */
-async function previewEdit(stack, ...edits) {
+const EDITS = [
+  { what: "a new column", before: '"opened_at_micros"]', after: '"opened_at_micros", "priority"]', passes: true },
+  { what: "a mistyped pointer, which it refuses", before: '"/kind/carrier"', after: '"/kind/carier"', passes: false },
+  { what: "a shorter retention, which it refuses", before: 'ttl: "30d"', after: 'ttl: "3d"', passes: false },
+];
+
+async function previewEdit(stack, { what, before, after, passes }) {
+  heading(`pulumi preview, of ${what}`);
+  console.log(`  - ${before}\n  + ${after}\n`);
   const original = fs.readFileSync(entry, "utf8");
-  for (const [before, after] of edits) console.log(`  - ${before}\n  + ${after}\n`);
-  fs.writeFileSync(
-    entry,
-    edits.reduce((text, [before, after]) => text.replace(before, after), original),
-  );
-  const passed = await stack.preview({ ...printed, diff: true }).then(
-    () => true,
-    () => false,
-  );
+  fs.writeFileSync(entry, original.replace(before, after));
+  const [{ status }] = await Promise.allSettled([stack.preview({ ...printed, diff: true })]);
   fs.writeFileSync(entry, original);
-  return passed;
+  if (passes !== (status === "fulfilled")) throw new Error(`That preview should have ${passes ? "passed" : "failed"}.`);
 }
 
 async function main() {
@@ -64,16 +69,11 @@ async function main() {
   await writeOrders();
   cli("rows", "web_orders", "--url", url);
 
-  heading("pulumi preview, of a new column");
-  const column = ['"opened_at_micros"]', '"opened_at_micros", "priority"]'];
-  if (!(await previewEdit(stack, column))) throw new Error("The preview of a harmless edit failed.");
+  // A program whose preview fails goes on calling the engine, which has said why and gone.
+  process.on("unhandledRejection", () => {});
+  for (const edit of EDITS) await previewEdit(stack, edit);
 
-  heading("pulumi preview, of a mistyped pointer and a shorter retention");
-  if (await previewEdit(stack, ['"/kind/carrier"', '"/kind/carier"'], ['ttl: "30d"', 'ttl: "3d"'])) {
-    throw new Error("The preview of a harmful edit passed.");
-  }
-
-  heading("That preview failed, as it should, and nothing was sent");
+  heading("Done. The previews sent nothing");
   console.log(`The project, its state and its deployment are in ${path.relative(process.cwd(), folder)}.`);
 }
 

@@ -21,6 +21,7 @@ function linkPackages(folder) {
   for (const name of ["@pulumi", "zod"])
     fs.symlinkSync(path.join(ROOT, "node_modules", name), path.join(modules, name));
   for (const [name, file] of Object.entries(require("../package.json").bin)) {
+    fs.chmodSync(path.join(ROOT, file), 0o755);
     fs.symlinkSync(path.join(ROOT, file), path.join(modules, ".bin", name));
   }
 }
