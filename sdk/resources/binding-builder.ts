@@ -8,7 +8,6 @@ import type {
   ProjectionBindingArgs,
   ProjectionBindingRetention,
   ProjectionBindingRetentionArgs,
-  ProjectionBindingSourceArgs,
   ProjectionBindingTargetArgs,
   Stream,
   Topic,
@@ -63,8 +62,7 @@ export class ProjectionBindingBuilder {
   source(topic: pulumi.Input<Topic>): this;
   source(stream: pulumi.Input<string | Stream>, topic: pulumi.Input<string | Topic>): this;
   source(first: pulumi.Input<string | Stream | Topic>, topic?: pulumi.Input<string | Topic>): this {
-    if (topic === undefined && typeof first !== "string") return this.selector(first as pulumi.Input<Topic>);
-    return this.selector({ stream: first, topic } as ProjectionBindingSourceArgs);
+    return this.selector((topic === undefined ? first : { stream: first, topic }) as ProjectionBindingArgs["source"]);
   }
 
   /** The source as one value: `{stream, topic}`, or a `Topic`. */
@@ -128,9 +126,9 @@ export class ProjectionBindingBuilder {
   /** As `build`, but returns the error. Tell the two apart with `instanceof Error`. */
   tryBuild(): ProjectionBindingArgs | LaserDataError {
     const { source } = this.args;
-    if (!source) {
+    if (typeof source !== "object" || source === null) {
       const remedy = "Call .source(stream, topic) or .selector(topic).";
-      return mistake("input/missing", "source", "A ProjectionBinding requires a source.", remedy);
+      return mistake("input/missing", "source", "A ProjectionBinding requires a source: a stream and a topic.", remedy);
     }
     if (this.targets.length > 0 && this.targets.every((target) => roleOf(target) === "mirror")) {
       const remedy = "Add the table that serves queries, with .targetTable(table) or .targetOn(backend, table).";
