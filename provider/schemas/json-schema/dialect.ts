@@ -18,7 +18,7 @@ export function invalid(pointer: string, cause: string, remedy: string): LaserDa
 
 /** The 2020-12 meta-schemas, which every validator carries: the only outside documents that a `$ref` may name. */
 export function builtIn(uri: string): Json | undefined {
-  return uri.startsWith("https://json-schema.org/draft/2020-12/") ? (ajv().schemas[uri]?.schema as Json) : undefined;
+  return uri.startsWith("https://json-schema.org/draft/2020-12/") ? ajv().schemas[uri]?.schema : undefined;
 }
 
 export function checkDialect(declared: Json | undefined, pointer: string): void {

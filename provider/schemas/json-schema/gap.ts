@@ -33,7 +33,12 @@ export function gap(cause: Gap["cause"], premise: Premise, against: Node, sure =
 }
 
 export function lift(gaps: readonly Gap[], step: string, wrap: (values: readonly Json[]) => readonly Json[]): Gap[] {
-  return gaps.map((item) => ({ ...item, path: `/${step}${item.path}`, examples: () => wrap(item.examples()) }));
+  return gaps.map(({ cause, path, sure, examples }) => ({
+    cause,
+    path: `/${step}${path}`,
+    sure,
+    examples: () => wrap(examples()),
+  }));
 }
 
 export const doubt = (gaps: readonly Gap[]): Gap[] => gaps.map((item) => ({ ...item, sure: false }));

@@ -55,10 +55,12 @@ interface Pair {
 /** Tells whether two nodes say the same, through references. This is how unchanged keywords stay out of the way. */
 export function sameness(): Same {
   const answers = new Map<Node, Map<Node, boolean>>();
-  const about = (node: Node): Map<Node, boolean> => remember(answers, node, () => new Map());
+  const about = (node: Node): Map<Node, boolean> => remember(answers, node, () => new Map<Node, boolean>());
   return (first, second) => {
     if (first === second) return true;
     if (!sameOutline(first, second)) return false;
+    const known = about(first).get(second);
+    if (known !== undefined) return known;
     const assumed: Pair[] = [];
     const queue: Pair[] = [{ a: first, b: second }];
     for (const pair of queue) {

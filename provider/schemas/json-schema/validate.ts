@@ -47,13 +47,16 @@ function sizeFault({ limits }: Node, kind: Sized, measure: () => number): string
   return undefined;
 }
 
+const wrongKind = ({ kinds }: Node, value: Json): boolean => kinds?.includes(kindOf(value)) === false;
+const unlisted = ({ values }: Node, value: Json): boolean => values?.has(keyOf(value)) === false;
+
 /** What the keywords without subschemas have against a value. */
 function fault(node: Node, value: Json): string | undefined {
-  if (node.kinds && !node.kinds.includes(kindOf(value))) {
+  if (node.kinds && wrongKind(node, value)) {
     if (node.kinds.length === 0) return "is not allowed by the schema";
     return `must be ${nameKinds(node.kinds)}, not ${nameKinds([kindOf(value)])}`;
   }
-  if (node.values && !node.values.has(keyOf(value))) return `must be one of ${listValues([...node.values.values()])}`;
+  if (node.values && unlisted(node, value)) return `must be one of ${listValues([...node.values.values()])}`;
   if (isNumeric(value)) {
     for (const keyword of NUMBER_BOUNDS) {
       const bound = node.limits[keyword];
@@ -166,6 +169,8 @@ function checkInPlace(node: Node, value: Json, place: Place): boolean {
 }
 
 function check(node: Node, value: Json, outer: Place): boolean {
+  // Unions try every branch, so the commonest refusals are not put into words unless they are wanted.
+  if (!outer.violations && (wrongKind(node, value) || unlisted(node, value))) return false;
   const message = fault(node, value);
   if (message) return refuse(outer, message);
   const rest = isList(value) ? node.unevaluatedItems : isObject(value) ? node.unevaluatedProperties : undefined;

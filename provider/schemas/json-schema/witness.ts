@@ -170,6 +170,12 @@ export function refusedBy(premise: Premise, node: Node): Json[] {
 }
 
 export function withMember(premise: Premise, key: string, values: readonly Json[]): Json[] {
+  if (premise.choices.length + premise.excluded.length === 0) {
+    // With nothing to choose, testing is left to the whole record: at every level it would cost the depth squared.
+    spend(premise.world, values.length * (1 + premise.required.size));
+    const made = values.map((value) => object(premise, sizeRange(premise, "object").min, [key, value]));
+    return made.filter((value): value is Json => value !== undefined && weight(value) <= MAX_SIZE);
+  }
   return collect(premise, KEPT, (variant) =>
     values.map((value) => object(variant, sizeRange(variant, "object").min, [key, value])),
   );
