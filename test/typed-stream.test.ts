@@ -89,6 +89,13 @@ describe.each(adapters)("a TypedStream on the %s adapter", (adapter) => {
       ok: false,
       codes: expect.arrayContaining(["client/duplicate-definition"]),
     });
+    const literals: Program = ({ TypedStream }) => {
+      for (const name of ["one", "two"]) new TypedStream(name, { definition: orders, stream: "shop" });
+    };
+    expect(await stack.preview(literals)).toMatchObject({
+      ok: false,
+      output: expect.stringContaining('"one" already defines "shop/orders"'),
+    });
     succeeded(await stack.preview(beside("outlet")));
   });
 });

@@ -61,7 +61,7 @@ async function* unread(
     const messages = page.messages.slice(again ? 1 : 0);
     if (messages.length === 0) return;
     yield messages.filter(({ offset }) => offset <= end);
-    mark = messages.at(-1) as Message;
+    mark = messages.at(-1);
     const bytes = messages.reduce((sum, { payload }) => sum + payload.length, 1);
     count = Math.min(PAGE.most, 2 + Math.floor((PAGE.bytes * messages.length) / bytes));
   } while (mark.offset < end);

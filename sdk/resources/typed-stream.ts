@@ -77,7 +77,8 @@ function checkArgs(name: string, args: Partial<TypedStreamArgs<unknown>> = {}): 
 /** For each run of a program, since the Automation API has many in one process: who has which topic, on which provider. */
 const runs = new WeakMap<object, Map<string, { readonly owner: string; readonly provider: unknown }[]>>();
 
-function claim(owner: string, topic: string, provider: unknown): void {
+/** Gives the refusal, if the topic is taken. */
+function claim(owner: string, topic: string, provider: unknown): ProgramError | undefined {
   const run = pulumi.runtime.getStackResource() ?? runs;
   const topics = runs.get(run) ?? new Map<string, { owner: string; provider: unknown }[]>();
   runs.set(run, topics);
@@ -86,9 +87,10 @@ function claim(owner: string, topic: string, provider: unknown): void {
   if (rival) {
     const message = `The TypedStream "${rival.owner}" already defines "${topic}".`;
     const remedy = "Give each definition a name of its own, or put them in different streams.";
-    throw refusal(owner, "client/duplicate-definition", "definition", message, remedy);
+    return refusal(owner, "client/duplicate-definition", "definition", message, remedy);
   }
   topics.set(topic, [...claims, { owner, provider }]);
+  return undefined;
 }
 
 export function typedStreamFor({ Topic, Schema, Projection, ProjectionBinding }: Classes): TypedStreamConstructor {
@@ -100,13 +102,17 @@ export function typedStreamFor({ Topic, Schema, Projection, ProjectionBinding }:
     readonly binding: types.ProjectionBinding | undefined;
 
     constructor(name: string, args: TypedStreamArgs<Value>, opts?: pulumi.ComponentResourceOptions) {
-      checkArgs(name, args as TypedStreamArgs<unknown>);
+      checkArgs(name, args);
       super(TOKEN, name, {}, opts);
       const { definition, fields, allowDeletion } = args;
       const child = { parent: this };
       const given = expandShorthands("Topic", { stream: args.stream }).stream as pulumi.Input<string>;
       const claimed = (stream: string): string => {
-        claim(name, schemaName({ stream, topic: definition.name }), this.getProvider("laserdata:index:Topic"));
+        const provider = this.getProvider("laserdata:index:Topic");
+        const taken = claim(name, schemaName({ stream, topic: definition.name }), provider);
+        if (taken && typeof given === "string") throw taken;
+        // A logged error fails the run too, and one thrown inside an apply would hang an inline program.
+        if (taken) void pulumi.log.error(taken.message, this);
         return stream;
       };
       const stream = pulumi.output(typeof given === "string" ? claimed(given) : pulumi.output(given).apply(claimed));
