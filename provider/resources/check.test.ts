@@ -202,3 +202,16 @@ test("a waiver covers only its own path, and warns once it matches nothing", asy
   await later.check("Topic", narrowed("partitions"), { inputs: topic });
   expect(later.saidCodes()).toEqual(["waiver/unused"]);
 });
+
+test("a schema edit that retypes what a projection reads fails the projection's check", async () => {
+  const run = site.run();
+  const reading = async (type) => {
+    const avro = JSON.stringify({ type: "record", name: "Order", fields: [{ name: "id", type }] });
+    return { ...projection, schemas: [(await run.check("Schema", { avro })).inputs.definition] };
+  };
+  const old = await run.check("Projection", await reading("long"));
+  const { errors } = await run.check("Projection", await reading("string"), old);
+  expect(errors).toEqual([
+    expect.objectContaining({ code: "pointer/retyped", message: expect.stringContaining("order.v1") }),
+  ]);
+});

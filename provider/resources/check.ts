@@ -42,11 +42,15 @@ export async function readingRules<I extends CommonInputs>(
   return (await Promise.all(results)).flat();
 }
 
-async function inputRules<I extends CommonInputs>(behaviour: Behaviour<I>, draft: Draft<I>): Promise<Finding[]> {
+async function inputRules<I extends CommonInputs>(
+  behaviour: Behaviour<I>,
+  draft: Draft<I>,
+  old: Draft<I> | undefined,
+): Promise<Finding[]> {
   const findings: Finding[] = [];
   for (const rule of behaviour.rules) {
     if (rule.reads || rule.needs.some((key) => draft.unusable.has(key))) continue;
-    findings.push(...found(await rule.run(draft.values as I, { old: undefined, creating: true, live: undefined })));
+    findings.push(...found(await rule.run(draft.values as I, { old, creating: !old, live: undefined })));
   }
   return findings;
 }
@@ -89,6 +93,7 @@ function unusedWaivers<I extends CommonInputs>(
 async function prepare<I extends CommonInputs>(
   step: Step<I>,
   given: Props,
+  old: Draft<I> | undefined,
 ): Promise<{ draft: Draft<I>; findings: Finding[] }> {
   const { behaviour, kind, call } = step;
   const derived = behaviour.derive?.keys ?? [];
@@ -100,7 +105,7 @@ async function prepare<I extends CommonInputs>(
   const findings = [
     ...parsed.findings.filter((item) => !derived.includes(item.path)),
     ...underived,
-    ...(await inputRules(behaviour, parsed)),
+    ...(await inputRules(behaviour, parsed, old)),
     ...secretIds.map((key) =>
       finding(
         "input/secret-id",
@@ -124,9 +129,9 @@ export async function check<I extends CommonInputs>(
   given: Props,
 ): Promise<Checked> {
   const { behaviour, kind, session } = step;
-  const { draft, findings } = await prepare(step, given);
-  const voice = await voiceFor(step, draft);
   const old = oldInputs && Object.keys(oldInputs).length > 0 ? parseInputs(behaviour.inputs, oldInputs) : undefined;
+  const { draft, findings } = await prepare(step, given, old);
+  const voice = await voiceFor(step, draft);
   const creating = !old || !sameObject(behaviour, old, draft);
   const identified = !definitions[kind].idInputs.some((key) => draft.unusable.has(key));
 

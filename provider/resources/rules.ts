@@ -1,6 +1,6 @@
 import type { Finding } from "../findings";
 import type { Live } from "./behaviour";
-import type { Draft } from "./draft";
+import { complete, type Draft } from "./draft";
 
 type Found = Finding | false | undefined;
 type Findings = Found | readonly Found[];
@@ -32,8 +32,8 @@ type Body<I, K extends keyof I, Extra extends unknown[]> = (
 ) => Findings | Promise<Findings>;
 
 export interface RuleMakers<I> {
-  /** About the inputs alone. */
-  readonly input: <K extends keyof I & string>(needs: readonly K[], body: Body<I, K, []>) => Rule<I>;
+  /** About the inputs, with no deployment. `old` is given where state has them all. */
+  readonly input: <K extends keyof I & string>(needs: readonly K[], body: Body<I, K, [old: I | undefined]>) => Rule<I>;
   /** About an edit. It runs offline too, and may use the deployment to say more. */
   readonly edit: <K extends keyof I & string>(
     needs: readonly K[],
@@ -48,7 +48,7 @@ export interface RuleMakers<I> {
 
 export function rulesFor<I>(): RuleMakers<I> {
   return {
-    input: (needs, body) => ({ needs, reads: false, run: (inputs) => body(inputs) }),
+    input: (needs, body) => ({ needs, reads: false, run: (inputs, { old }) => body(inputs, old && complete(old)) }),
     edit: (needs, body) => ({
       needs,
       reads: true,

@@ -107,9 +107,11 @@ export const projectionRules: readonly Rule<ProjectionInputs>[] = [
       ),
   ),
 
-  rule.input([...SENT, "schemas"], async (inputs) => {
+  rule.input([...SENT, "schemas"], async (inputs, old) => {
     const { schemas, findings } = await compileEach("schemas", inputs.schemas ?? []);
-    return findings.length > 0 || schemas.length === 0 ? findings : checkProjection(wireProjection(inputs), schemas);
+    if (findings.length > 0 || schemas.length === 0) return findings;
+    const applied = old && { projection: wireProjection(old), ...(await compileEach("schemas", old.schemas ?? [])) };
+    return checkProjection(wireProjection(inputs), schemas, applied);
   }),
   rule.input([...SENT, "samples"], (inputs) =>
     inputs.samples?.length ? checkSampleFill(wireProjection(inputs), inputs.samples as Json[]) : [],

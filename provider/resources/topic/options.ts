@@ -1,5 +1,6 @@
 import { finding, nearest, type Finding } from "../../findings";
 import type { TopicDetails } from "../../iggy/types";
+import { DURABLE_OPTIONS } from "../../registry";
 import { formatSize, parseSize } from "../../wire";
 import type { TopicInputs } from "./inputs";
 import { DEFAULT_SEGMENT, MIB } from "./settings";
@@ -54,8 +55,7 @@ const INPUTS = new Map([
   ["compression_algorithm", "compression"],
 ]);
 
-/** With fsync alone, Iggy still holds messages in memory until it has 1,024 of them. */
-const DURABLE: Options = { enforce_fsync: "true", messages_required_to_save: "1" };
+const DURABLE: Options = DURABLE_OPTIONS;
 
 export function optionFindings({ durable, options = {} }: CreateOnly): (Finding | undefined)[] {
   return Object.entries(options).map(([key, text]) => {
