@@ -47,7 +47,8 @@ describe("from record to row", () => {
     ["bson", () => bson(order)],
     ["avro", () => AvroType.forSchema(avroSchema).toBuffer(order), { kind: "avro", schema: JSON.stringify(avroSchema) }],
     ["protobuf", () => Buffer.of(8, 7, 18, 1, 97), { kind: "protobuf", descriptor_set, message_type: "Order" }],
-  ])("%s gives a row, past a record that does not decode and under a dropped schema", async (name, encode, source) => {
+  ])("%s gives a row, past a record that does not decode and under a dropped schema", async (...row) => {
+    const [name, encode, source] = row;
     const local = await bound();
     if (source) {
       await local.post("schemas", { source });
