@@ -26,7 +26,14 @@ async function fill(data, records) {
   await iggy.createTopic(source, { partitions: 1, compression: "none", options: {} });
   const extraction = { fields: FIELDS.map((name) => ({ name, pointer: `/${name}` })), inline_payload: true };
   const id = "order.v1";
-  await post("projections", { id, name: id, version: 1, content_type: "json", extraction, inline_payload_default: true });
+  await post("projections", {
+    id,
+    name: id,
+    version: 1,
+    content_type: "json",
+    extraction,
+    inline_payload_default: true,
+  });
   await post("bindings", { source, allowed_projections: [id], default_projection: id });
   for (let start = 0; start < records; start += 5000) {
     const messages = Array.from({ length: 5000 }, (_, at) => {
@@ -55,13 +62,16 @@ async function project(data) {
 
 function measure(records) {
   const data = mkdtempSync(join(tmpdir(), "projector-"));
-  const step = (name) => execFileSync(process.execPath, [__filename, name, data, String(records)], { encoding: "utf8" });
+  const step = (name) =>
+    execFileSync(process.execPath, [__filename, name, data, String(records)], { encoding: "utf8" });
   try {
     step("fill");
     const result = JSON.parse(step("project"));
     if (result.rows !== records) throw new Error(`${records} records gave ${result.rows} rows`);
     const { seconds, cpuSeconds, peakMb } = result;
-    console.log(`${records} records: ${seconds.toFixed(2)} s (CPU ${cpuSeconds.toFixed(2)} s), peak ${peakMb.toFixed(0)} MB`);
+    console.log(
+      `${records} records: ${seconds.toFixed(2)} s (CPU ${cpuSeconds.toFixed(2)} s), peak ${peakMb.toFixed(0)} MB`,
+    );
     return result;
   } finally {
     rmSync(data, { recursive: true, force: true });
@@ -75,6 +85,10 @@ if (step) {
   const [base, larger] = [measure(RECORDS), measure(RECORDS * LARGER)];
   const growth = larger.peakMb / base.peakMb;
   const verdict = (met) => (met ? "met" : "MISSED");
-  console.log(`time: ${base.seconds.toFixed(2)} s, target under ${TARGET_SECONDS} s: ${verdict(base.seconds < TARGET_SECONDS)}`);
-  console.log(`memory with ${LARGER} times the records: ${growth.toFixed(2)} times, target under ${FLAT}: ${verdict(growth < FLAT)}`);
+  console.log(
+    `time: ${base.seconds.toFixed(2)} s, target under ${TARGET_SECONDS} s: ${verdict(base.seconds < TARGET_SECONDS)}`,
+  );
+  console.log(
+    `memory with ${LARGER} times the records: ${growth.toFixed(2)} times, target under ${FLAT}: ${verdict(growth < FLAT)}`,
+  );
 }

@@ -53,10 +53,10 @@ async function* pagesOf(deployment: Deployment, table: string, options: Options)
     throw failure("local/no-rows", "", "No local projector runs at this url.", remedy);
   }
 
-  for (let done = false; !done; ) ({ done } = await ask<{ done: boolean }>("POST", "catch-up"));
+  for (let done = false; !done;) ({ done } = await ask<{ done: boolean }>("POST", "catch-up"));
   const { backend, details = false } = options;
   const query = new URLSearchParams({ table, details: String(details), ...(backend !== undefined && { backend }) });
-  for (let after: number | undefined = 0; after !== undefined; ) {
+  for (let after: number | undefined = 0; after !== undefined;) {
     const page: RowsPage = await ask("GET", `rows?${query.toString()}&after=${after}`);
     yield page;
     after = page.rows.at(-1)?.id;
@@ -91,7 +91,8 @@ const counted = (count: number, noun: string): string => `${count} ${noun}${coun
 
 async function printRows(deployment: Deployment, table: string, options: Options): Promise<void> {
   const scope = deployment.settings.scope;
-  const indexed = scope !== undefined && !table.startsWith("stream:") && (await deployment.describe()).dialect === "index";
+  const indexed =
+    scope !== undefined && !table.startsWith("stream:") && (await deployment.describe()).dialect === "index";
   let count = 0;
   for await (const page of pagesOf(deployment, indexed ? `stream:${scope}/${table}` : table, options)) {
     count += page.rows.length;
@@ -101,7 +102,8 @@ async function printRows(deployment: Deployment, table: string, options: Options
       continue;
     }
     if (!options.json) console.log(printable(`${counted(count, "row")} in ${page.table} on ${page.backend}.`));
-    if (page.rejected > 0) console.error(`Dead-lettered: ${counted(page.rejected, "record")}. The reasons are in _agdx/dlq.`);
+    if (page.rejected > 0)
+      console.error(`Dead-lettered: ${counted(page.rejected, "record")}. The reasons are in _agdx/dlq.`);
   }
 }
 

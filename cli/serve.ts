@@ -27,7 +27,10 @@ export function parsePort(text: string): number {
   throw new InvalidArgumentError("Write a number from 0 to 65535.");
 }
 
-async function serve({ port, data, username, password, token, json }: Options, pairs: [string, string][]): Promise<void> {
+async function serve(
+  { port, data, username, password, token, json }: Options,
+  pairs: [string, string][],
+): Promise<void> {
   const behaviour = behaviourFromText(pairs);
   const { serveLocal } = await import("../provider/local/index.js");
   const folder = data === undefined ? undefined : resolve(data);
@@ -57,7 +60,9 @@ export function addServe(program: Command): void {
     const option: Option = off
       ? command.createOption(`--no-${name}`, `turn off ${help}`)
       : command.createOption(placeholder ? `--${name} <${placeholder}>` : `--${name}`, help);
-    command.addOption(option).on(`option:${option.name()}`, (text?: string) => pairs.push([name, text ?? String(!off)]));
+    command
+      .addOption(option)
+      .on(`option:${option.name()}`, (text?: string) => pairs.push([name, text ?? String(!off)]));
   }
   command
     .option("--json", "print {url, dialect, data} as the first line")

@@ -15,13 +15,16 @@ afterEach(() => children.splice(0).forEach((child) => child.kill("SIGKILL")));
 
 const run = (...args: string[]) =>
   new Promise<{ status: unknown; stdout: string; stderr: string }>((done) =>
-    execFile(process.execPath, [CLI, ...args], { env }, (error, stdout, stderr) => done({ status: error?.code ?? 0, stdout, stderr })),
+    execFile(process.execPath, [CLI, ...args], { env }, (error, stdout, stderr) =>
+      done({ status: error?.code ?? 0, stdout, stderr }),
+    ),
   );
 
 async function serve(...args: string[]) {
   const child = spawn(process.execPath, [CLI, "serve", "--port", "0", ...args], { env });
   children.push(child);
-  const firstLine = async (input: NodeJS.ReadableStream) => (await once(createInterface({ input }), "line"))[0] as string;
+  const firstLine = async (input: NodeJS.ReadableStream) =>
+    (await once(createInterface({ input }), "line"))[0] as string;
   const [url, notice] = await Promise.all([firstLine(child.stdout), firstLine(child.stderr)]);
   return { child, url, notice, iggy: createIggy({ url, username: "iggy", password: "iggy" }) };
 }
@@ -35,16 +38,29 @@ async function boundFolder(more: object = {}) {
   return { data, local };
 }
 
-test.each(["SIGINT", "SIGTERM"] as const)("serve prints its URL, takes its flags, and stops cleanly on %s", async (signal) => {
-  const { child, url, notice, iggy } = await serve("--dialect", "index", "--backend", "warehouse:columnar", "--no-watch");
-  expect(url).toMatch(/^http:\/\/127\.0\.0\.1:\d+$/);
-  expect(notice).toContain("for development");
-  const { json } = await iggy.request({ method: "GET", path: "/agdx/capabilities" });
-  expect(json).toMatchObject({ watch: false, graph: true, backends: [{ label: "embedded" }, { label: "warehouse" }] });
-  child.kill(signal);
-  expect(await once(child, "exit")).toEqual([0, null]);
-  await iggy.close();
-});
+test.each(["SIGINT", "SIGTERM"] as const)(
+  "serve prints its URL, takes its flags, and stops cleanly on %s",
+  async (signal) => {
+    const { child, url, notice, iggy } = await serve(
+      "--dialect",
+      "index",
+      "--backend",
+      "warehouse:columnar",
+      "--no-watch",
+    );
+    expect(url).toMatch(/^http:\/\/127\.0\.0\.1:\d+$/);
+    expect(notice).toContain("for development");
+    const { json } = await iggy.request({ method: "GET", path: "/agdx/capabilities" });
+    expect(json).toMatchObject({
+      watch: false,
+      graph: true,
+      backends: [{ label: "embedded" }, { label: "warehouse" }],
+    });
+    child.kill(signal);
+    expect(await once(child, "exit")).toEqual([0, null]);
+    await iggy.close();
+  },
+);
 
 test("kill -9 loses nothing that was acknowledged, with a second process writing too, and repeats no row", async () => {
   const { data, local } = await boundFolder({ notify: true });
@@ -53,19 +69,27 @@ test("kill -9 loses nothing that was acknowledged, with a second process writing
   const overHttp = (id: number) => iggy.send(ORDERS, { kind: "balanced" }, [{ payload: Buffer.from(`{"id":${id}}`) }]);
   await overHttp(-1);
   // Only the server's own projector can have sent this.
-  await pRetry(async () => expect(await local.read({ stream: "_agdx", topic: "changes" })).toHaveLength(1), { minTimeout: 20 });
+  await pRetry(async () => expect(await local.read({ stream: "_agdx", topic: "changes" })).toHaveLength(1), {
+    minTimeout: 20,
+  });
   await Promise.all(ids.map((id) => (id % 2 ? overHttp(id) : local.send([{ id }]))));
   child.kill("SIGKILL");
   await Promise.all([once(child, "exit"), iggy.close()]);
 
   const { stdout } = await run("rows", "orders", "--url", pathToFileURL(data).href, "--json");
-  const stored = stdout.trim().split("\n").map((line) => JSON.parse(line).id);
+  const stored = stdout
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line).id);
   expect(stored.sort((a, b) => a - b)).toEqual([-1, ...ids]);
 });
 
 test("rows prints a table by folder and JSON by port, and counts dead letters", async () => {
   const { data, local } = await boundFolder();
-  await local.send([{ id: 2n ** 63n, note: "\u001b[31m" }, Buffer.from("{")], [{ key: "agdx.ct", kind: "uint8", value: 1 }]);
+  await local.send(
+    [{ id: 2n ** 63n, note: "\u001b[31m" }, Buffer.from("{")],
+    [{ key: "agdx.ct", kind: "uint8", value: 1 }],
+  );
   const table = await run("rows", "orders", "--data", data);
   expect(table.stdout).toMatch(/id .* note.*9223372036854775808.*1 row in orders on embedded/s);
   expect(table.stdout).not.toContain("\u001b");

@@ -9,25 +9,25 @@ const recordings = sharedData("iggy-http");
 
 /** Replayed, each with the number of its exchanges that are compared. */
 const SCENARIOS = {
-  auth: 0,
-  "control-topic": 0,
-  names: 0,
-  partitions: 0,
-  poll: 0,
-  "restart-clean": 0,
-  "retention-expiry": 0,
-  "retention-size": 0,
-  send: 0,
-  "send-headers": 0,
-  "send-ids": 0,
-  "send-partitioning": 0,
-  "send-size": 0,
-  "server-info": 0,
-  streams: 0,
-  "topics-create": 0,
-  "topics-options": 0,
-  "topics-purge-delete": 0,
-  "topics-update": 0,
+  auth: 24,
+  "control-topic": 17,
+  names: 55,
+  partitions: 21,
+  poll: 36,
+  "restart-clean": 25,
+  "retention-expiry": 28,
+  "retention-size": 75,
+  send: 25,
+  "send-headers": 19,
+  "send-ids": 15,
+  "send-partitioning": 26,
+  "send-size": 8,
+  "server-info": 15,
+  streams: 37,
+  "topics-create": 41,
+  "topics-options": 27,
+  "topics-purge-delete": 22,
+  "topics-update": 34,
 };
 const SCENARIOS_LEFT_OUT = ["consumer-offsets", "permissions", "restart-kill", "users"];
 
@@ -36,8 +36,10 @@ const LEFT_OUT: Record<string, (line: string, exchange: any, scenario: string) =
   "Consumer offsets": (line) => /consumer-offsets|topics\/held\/messages\?/.test(line),
   "Users and token management": (line, { request }) =>
     /\/users\/(me|logout)|personal-access-tokens(?!\/login)|\{\{pat_(zero|short)/.test(line + JSON.stringify(request)),
-  "A deleted token": (_, { request, response }) => response.status === 401 && JSON.stringify(request).includes("{{pat}}") && !request.path.includes("refresh"),
-  "Cluster metadata, the option catalogue and `consistency=nope`": (line) => /\/cluster\/|\/options\/|consistency=nope/.test(line),
+  "A deleted token": (_, { request, response }) =>
+    response.status === 401 && JSON.stringify(request).includes("{{pat}}") && !request.path.includes("refresh"),
+  "Cluster metadata, the option catalogue and `consistency=nope`": (line) =>
+    /\/cluster\/|\/options\/|consistency=nope/.test(line),
   "405 for a wrong method": (_, { response }) => response.status === 405,
   "The path `/streams/..`": (line) => line.endsWith("/streams/.."),
   "Totals after partitions are removed": (line, { response }, scenario) => {
@@ -65,14 +67,20 @@ function steady(value: any, chosenIds: Set<string>, key = ""): any {
 
 function comparable(status: number, type: string | null | undefined, body: string, chosenIds: Set<string>) {
   // After the colon comes serde's own account of the mistake.
-  return { status, type: type ?? null, body: type === "application/json" ? steady(parseJson(body), chosenIds) : body.split(": ")[0] };
+  return {
+    status,
+    type: type ?? null,
+    body: type === "application/json" ? steady(parseJson(body), chosenIds) : body.split(": ")[0],
+  };
 }
 
 async function replay(scenario: string, data: string, used: Set<string>) {
   const options = { data, dialect: "plain", login: { username: "iggy", password: "iggy-test" }, token: PAT } as const;
   const variables: Record<string, string> = { pat: PAT };
   const filled = (text: string) =>
-    text.replace(/\{\{(?:fill:(\d+)|(\w+))\}\}/g, (whole, count, name) => (count ? "A".repeat(+count) : (variables[name] ?? whole)));
+    text.replace(/\{\{(?:fill:(\d+)|(\w+))\}\}/g, (whole, count, name) =>
+      count ? "A".repeat(+count) : (variables[name] ?? whole),
+    );
   const chosenIds = new Set<string>();
   let now = Date.now();
   jest.spyOn(Date, "now").mockImplementation(() => now);
@@ -126,8 +134,6 @@ recordings.describe("the local deployment answers as a real Iggy server did", ()
     try {
       const { compared, end } = await replay(scenario, data, used);
       clock = end;
-      require("fs").appendFileSync("/tmp/local-counts", `${scenario} ${compared}\n`); //TMP
-      if (count) //TMP
       expect(compared).toBe(count);
     } finally {
       jest.restoreAllMocks();

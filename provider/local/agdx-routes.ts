@@ -16,7 +16,11 @@ const allocation = z.object({
   version: absent(z.uint32()),
   stream: absent(z.string()),
 });
-const removal = z.object({ stream: z.string(), topic: z.string(), projection_ref: z.string().nullable().default(null) });
+const removal = z.object({
+  stream: z.string(),
+  topic: z.string(),
+  projection_ref: z.string().nullable().default(null),
+});
 const paging = z.object({
   page: digits.pipe(z.int().min(1)).default(1),
   results: digits.pipe(z.int().min(1).max(MAX_PAGE_SIZE)).default(DEFAULT_PAGE_SIZE),

@@ -45,7 +45,10 @@ function application(plane: Plane, projecting: Projecting, options: LocalOptions
 }
 
 /** Only a server makes its folder at once and projects in the background. */
-export async function openDeployment(options: LocalOptions, server?: { onError(error: Error): void }): Promise<LocalDeployment> {
+export async function openDeployment(
+  options: LocalOptions,
+  server?: { onError(error: Error): void },
+): Promise<LocalDeployment> {
   const store = new Store(options.data);
   const plane = new Plane(store, await controlCodec(), options);
   await (server || options.data === undefined ? plane.write(() => undefined) : store.forReading());

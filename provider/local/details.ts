@@ -21,7 +21,14 @@ export const lastOffset = ({ next_offset }: Partition): number => Math.max(next_
 
 export function topicSummary(db: Database, topic: Topic, partitions = partitionsOf(db, topic)): object {
   const { id, created_at, name, settings } = topic;
-  return { id, created_at, name, ...totals(partitions), partitions_count: partitions.length, ...settingsJson(settings) };
+  return {
+    id,
+    created_at,
+    name,
+    ...totals(partitions),
+    partitions_count: partitions.length,
+    ...settingsJson(settings),
+  };
 }
 
 export function topicDetails(db: Database, topic: Topic): object {
@@ -38,7 +45,8 @@ export function topicDetails(db: Database, topic: Topic): object {
 }
 
 export function streamSummary(db: Database, stream: Stream): object {
-  const sql = "SELECT partitions.* FROM partitions JOIN topics ON topics.key = topic WHERE stream = ? AND next_offset > 0";
+  const sql =
+    "SELECT partitions.* FROM partitions JOIN topics ON topics.key = topic WHERE stream = ? AND next_offset > 0";
   const topics = db.get<{ count: number }>("SELECT count(*) AS count FROM topics WHERE stream = ?", stream.id);
   return { ...stream, ...totals(db.all<Partition>(sql, stream.id)), topics_count: topics?.count, options: {} };
 }

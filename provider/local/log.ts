@@ -117,8 +117,11 @@ export function clean(db: Database, topic: Topic, bound: boolean, floor = IGGY_S
   const budget = Math.max(Number(settings.max_topic_size) / partitions.length, segmentBytes(settings) + floor);
   const expired = nowMicros() - Number(settings.message_expiry);
   for (const { key, bytes, reported_offset } of partitions) {
-    for (let left = bytes; ; ) {
-      const oldest = db.get<Segment>("SELECT * FROM closed_segments WHERE partition = ? ORDER BY end_offset LIMIT 1", key);
+    for (let left = bytes; ;) {
+      const oldest = db.get<Segment>(
+        "SELECT * FROM closed_segments WHERE partition = ? ORDER BY end_offset LIMIT 1",
+        key,
+      );
       if (!oldest || (bound && oldest.end_offset > reported_offset)) break;
       if (left <= budget && oldest.closed_at > expired) break;
       left -= oldest.bytes;

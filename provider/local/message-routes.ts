@@ -13,11 +13,7 @@ import { userHeaders } from "./user-headers";
 const MAX_KEY_BYTES = 255;
 
 const messageId = z
-  .union([
-    z.string().regex(/^\d{1,39}$/),
-    z.guid().transform((uuid) => `0x${uuid.replaceAll("-", "")}`),
-    u64,
-  ])
+  .union([z.string().regex(/^\d{1,39}$/), z.guid().transform((uuid) => `0x${uuid.replaceAll("-", "")}`), u64])
   .transform((id) => BigInt(id))
   .refine((id) => id < 2n ** 128n);
 const partitioning = z.object({ kind: z.enum(["balanced", "partition_id", "messages_key"]), value: base64 });
@@ -43,7 +39,9 @@ function partitionId(db: Database, topic: Topic, { kind, value }: z.infer<typeof
   if (kind === "partition_id") return value.length === 4 ? value.readUInt32LE() : refuse("invalid_command");
   const count = partitionCount(db, topic) || refuse("resource_not_found");
   if (kind === "messages_key") {
-    return value.length > 0 && value.length <= MAX_KEY_BYTES ? xxHash32(value) % count : refuse("invalid_key_value_length");
+    return value.length > 0 && value.length <= MAX_KEY_BYTES
+      ? xxHash32(value) % count
+      : refuse("invalid_key_value_length");
   }
   db.run("UPDATE topics SET balanced_sends = balanced_sends + 1 WHERE key = ?", topic.key);
   return topic.balanced_sends % count;

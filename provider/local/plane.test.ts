@@ -9,7 +9,12 @@ const ids = (entries: any[]) => entries.map(({ projection }) => projection.id);
 
 test("the dialects differ in the keys of their capabilities, and plain Iggy has none", async () => {
   const targets = await (await deploy({ backends: [warehouse] })).get("capabilities");
-  expect(targets).toMatchObject({ agent_workflow: false, graph: true, watch: true, backends: [{ id: "embedded" }, warehouse] });
+  expect(targets).toMatchObject({
+    agent_workflow: false,
+    graph: true,
+    watch: true,
+    backends: [{ id: "embedded" }, warehouse],
+  });
   expect(targets).not.toHaveProperty("destinations");
 
   const backends = [{ ...warehouse, generation: 4, ready: false, mode: "lakehouse" as const }];
@@ -32,7 +37,10 @@ test("a write through /agdx is a record on the control topic, and the registry g
   const local = await deploy();
   await local.post("projections", order);
   const [record] = await local.read(CONTROL);
-  expect((await controlCodec()).decode(record!.payload).command).toEqual({ type: "RegisterProjection", projection: order });
+  expect((await controlCodec()).decode(record!.payload).command).toEqual({
+    type: "RegisterProjection",
+    projection: order,
+  });
   expect(ids(await local.get("projections"))).toEqual(["order.v1"]);
   await local.call("DELETE", "/streams/_agdx/topics/control.commands/purge");
   expect(await local.get("projections")).toEqual([]);
@@ -182,7 +190,8 @@ describe("the index dialect", () => {
     expect((await local.get("capabilities")).versions.features & (1 << 13)).not.toBe(0);
     expect((await local.post("projections", order)).status).toBe(400);
     expect((await local.post("schemas", { source: avro("int") })).status).toBe(400);
-    for (const stream of ["a", "b"]) expect((await local.post("schemas", { source: avro("int"), stream })).json).toBe(1);
+    for (const stream of ["a", "b"])
+      expect((await local.post("schemas", { source: avro("int"), stream })).json).toBe(1);
     expect(await local.get("schemas?stream=c")).toEqual([]);
     await local.post("bindings", binding("stream:shop/absent.v1"));
     expect(await local.deadLetters("stream:shop/_agdx/dlq")).toHaveLength(1);

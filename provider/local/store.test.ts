@@ -55,7 +55,8 @@ test("a file in place of the folder, or a damaged database, is named", async () 
   writeFileSync(file, "text");
   mkdirSync(damaged);
   writeFileSync(join(damaged, "log.db"), "not a database, though long enough to be taken for one");
-  for (const data of [file, damaged]) await expect(openLocal({ data })).rejects.toThrow(/local\/unusable-folder.*log\.db/s);
+  for (const data of [file, damaged])
+    await expect(openLocal({ data })).rejects.toThrow(/local\/unusable-folder.*log\.db/s);
 });
 
 test("a folder written by the first release opens whole", async () => {
@@ -129,7 +130,8 @@ test("a server takes its login or its token and no other, and says when its port
     expect(await streams({ username: "iggy", password: "iggy" })).toHaveLength(1);
     expect(await streams({ token: "secret" })).toHaveLength(1);
     await expect(streams({ token: "other" })).rejects.toThrow("deployment/login-failed");
-    for (const path of ["agdx/capabilities", "local/rows"]) expect((await fetch(`${server.url}/${path}`)).status).toBe(401);
+    for (const path of ["agdx/capabilities", "local/rows"])
+      expect((await fetch(`${server.url}/${path}`)).status).toBe(401);
     await expect(serveLocal({ port: Number(new URL(server.url).port) })).rejects.toThrow("another program is using it");
   } finally {
     await server.close();

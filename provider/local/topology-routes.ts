@@ -15,7 +15,10 @@ const MAX_NAME_BYTES = 255;
 const MAX_PARTITIONS_PER_CALL = 1000;
 
 const named = z.object({ name: z.string() });
-const compression = z.string().toLowerCase().pipe(z.enum(["none", "gzip"]));
+const compression = z
+  .string()
+  .toLowerCase()
+  .pipe(z.enum(["none", "gzip"]));
 const options = z.record(z.string(), z.string()).optional();
 const counted = z.object({ partitions_count: z.uint32() });
 const countQuery = z.object({ partitions_count: u32Digits });
@@ -58,7 +61,10 @@ export function topologyRoutes(plane: Plane): Hono {
     return empty();
   }
 
-  const changeTopic = (c: Context, change: (db: Database, topic: Topic, stream: Stream) => unknown): Promise<Response> =>
+  const changeTopic = (
+    c: Context,
+    change: (db: Database, topic: Topic, stream: Stream) => unknown,
+  ): Promise<Response> =>
     changeStream(c, (db, stream) =>
       change(db, findTopic(db, stream, identifier(c, "topic")) ?? refuse("topic_id_not_found"), stream),
     );

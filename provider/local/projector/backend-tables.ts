@@ -101,7 +101,11 @@ export class BackendTables {
   }
 
   feed(table: string, partitionKey: number): Feed | undefined {
-    return this.db.get("SELECT * FROM _feeds WHERE stored_table = ? AND partition_key = ?", storedName(table), partitionKey);
+    return this.db.get(
+      "SELECT * FROM _feeds WHERE stored_table = ? AND partition_key = ?",
+      storedName(table),
+      partitionKey,
+    );
   }
 
   rejected(table: string): number {

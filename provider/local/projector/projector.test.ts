@@ -45,7 +45,11 @@ describe("from record to row", () => {
     ["msgpack", () => msgpack(order)],
     ["cbor", async () => (await cborCodec()).encode(order)],
     ["bson", () => bson(order)],
-    ["avro", () => AvroType.forSchema(avroSchema).toBuffer(order), { kind: "avro", schema: JSON.stringify(avroSchema) }],
+    [
+      "avro",
+      () => AvroType.forSchema(avroSchema).toBuffer(order),
+      { kind: "avro", schema: JSON.stringify(avroSchema) },
+    ],
     ["protobuf", () => Buffer.of(8, 7, 18, 1, 97), { kind: "protobuf", descriptor_set, message_type: "Order" }],
   ])("%s gives a row, past a record that does not decode and under a dropped schema", async (...row) => {
     const [name, encode, source] = row;
@@ -222,7 +226,16 @@ test("a binding on the dead letters does not feed itself", async () => {
 });
 
 test("awkward table, field and backend names stay data", async () => {
-  const names = ["orders", "Orders", 'a"; DROP TABLE orders; --', "it's", "../../up", "sqlite_master", "sqlite", "_feeds"];
+  const names = [
+    "orders",
+    "Orders",
+    'a"; DROP TABLE orders; --',
+    "it's",
+    "../../up",
+    "sqlite_master",
+    "sqlite",
+    "_feeds",
+  ];
   names.push("_id", "rowid", "select", "__proto__", "a.b[0]", "a\0b", "日本", "log", "x".repeat(200));
   const data = newFolder();
   const local = await deploy({ data, backends: names.map((id) => ({ id, kind: "k" })) });
@@ -246,7 +259,9 @@ test("a user can query the SQLite file by table and field name", async () => {
   const local = await bound({}, { data });
   await local.send([{ id: 1 }, { id: 2, sku: "a" }, { id: 3, sku: "a" }]);
   await local.catchUp();
-  const query = new Libsql(join(data, "rows-embedded.db")).prepare("SELECT sku, sum(id) AS total FROM orders GROUP BY sku");
+  const query = new Libsql(join(data, "rows-embedded.db")).prepare(
+    "SELECT sku, sum(id) AS total FROM orders GROUP BY sku",
+  );
   expect(query.all()).toEqual([
     { sku: null, total: 1 },
     { sku: "a", total: 5 },

@@ -25,7 +25,8 @@ interface Job {
 }
 
 /** Reports about the records of these would land in them again, without end. */
-const isFeed = ({ source }: Binding): boolean => source.stream === CONTROL.stream && /\b(dlq|changes)$/.test(source.topic);
+const isFeed = ({ source }: Binding): boolean =>
+  source.stream === CONTROL.stream && /\b(dlq|changes)$/.test(source.topic);
 
 /** Turns the records of bound topics into rows. Several may run on one folder at once. */
 export class Projector {
@@ -124,7 +125,7 @@ export class Projector {
       partitionId: partition.id,
     };
     const read = recordReader(registry, binding, partition.id);
-    for (let offset = Math.min(partition.reported_offset, ...positions); offset < partition.next_offset; ) {
+    for (let offset = Math.min(partition.reported_offset, ...positions); offset < partition.next_offset;) {
       const records: Projected[] = [];
       for (const message of await this.plane.read((db) => batchFrom(db, partition, offset))) {
         records.push(await read(message));

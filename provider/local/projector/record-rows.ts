@@ -13,7 +13,10 @@ const present = (values: Record<string, Scalar | undefined>): Map<string, Scalar
 function contentsOf({ fields, vector, inline, nodes, edges }: Extracted, payload: Uint8Array): Content[] {
   return [
     ...(fields.size > 0 ? [{ fields, vector, payload: inline ? payload : undefined }] : []),
-    ...nodes.map(({ label, value, embedding }) => ({ fields: present({ kind: "node", label, value }), vector: embedding })),
+    ...nodes.map(({ label, value, embedding }) => ({
+      fields: present({ kind: "node", label, value }),
+      vector: embedding,
+    })),
     ...edges.map(({ edgeType, from, to, validFrom, validTo }) => ({
       fields: present({ kind: "edge", edge_type: edgeType, from, to, valid_from: validFrom, valid_to: validTo }),
     })),

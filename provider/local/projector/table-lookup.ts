@@ -21,7 +21,8 @@ async function knownTables(plane: Plane, projector: Projector): Promise<Destinat
   const [bindings, backends] = await plane.read((db) => [plane.registry(db).bindings(), storedBackends(db)] as const);
   const known = (await Promise.all(bindings.map((binding) => projector.destinations(binding)))).flat();
   for (const backend of backends) {
-    for (const table of (await projector.existing(backend))?.tables() ?? []) known.push({ backend, table, main: false });
+    for (const table of (await projector.existing(backend))?.tables() ?? [])
+      known.push({ backend, table, main: false });
   }
   return known;
 }
@@ -35,7 +36,9 @@ export async function findTable(plane: Plane, projector: Projector, table: strin
   const found = exact.length > 0 ? exact : there.filter((candidate) => localName(candidate.table) === table);
   const [best] = found.toSorted((a, b) => rank(b) - rank(a));
   if (best) {
-    const rivals = found.filter((other) => other.table !== best.table || (other.backend !== best.backend && rank(other) === rank(best)));
+    const rivals = found.filter(
+      (other) => other.table !== best.table || (other.backend !== best.backend && rank(other) === rank(best)),
+    );
     if (rivals.length === 0) return best;
     decline("invalid_argument", `${JSON.stringify(table)} could be ${listed([best, ...rivals])}.`);
   }
@@ -43,5 +46,8 @@ export async function findTable(plane: Plane, projector: Projector, table: strin
   if (known.length === 0) decline("not_found", `${missing}: this deployment has no binding.`);
   const meant = nearest(table, new Set(known.map((candidate) => candidate.table)));
   const close = known.filter((candidate) => candidate.table === meant);
-  return decline("not_found", `${missing}. ${meant ? `The nearest is ${listed(close)}` : `There are ${listed(known)}`}.`);
+  return decline(
+    "not_found",
+    `${missing}. ${meant ? `The nearest is ${listed(close)}` : `There are ${listed(known)}`}.`,
+  );
 }
