@@ -3,7 +3,7 @@ YAML_HOST := github.com/pulumi/pulumi-yaml/cmd/pulumi-language-yaml@v1.25.0
 PULUMI_SDK := github.com/pulumi/pulumi/sdk/v3
 JEST_FLAGS ?=
 
-.PHONY: conformance sdk build install tools engine generate lint test test-unit demo
+.PHONY: test-sdk conformance sdk build install tools engine generate lint test test-unit demo
 
 build: install
 	npx tsc
@@ -40,6 +40,15 @@ generate:: build
 # The Python and Go SDKs, from schema.json into .sdk/. It needs Go.
 sdk:
 	cd tools && go run ./sdkgen ../schema.json ../.sdk
+
+# Runs a program on each generated SDK. It needs Go and Python 3.10 or later, and installs Pulumi's Python SDK in .sdk/.
+test-sdk: build engine sdk
+	python3 -m venv .sdk/venv
+	cd examples/python && ../../.sdk/venv/bin/pip install --quiet --disable-pip-version-check -r requirements.txt
+	cp test/sdk/main.go tools/go.sum .sdk/go/
+	sed 's|^module .*|module pulumi-laserdata/sdk/go|' tools/go.mod > .sdk/go/go.mod
+	cd .sdk/go && go build -mod=mod -o ../go-program .
+	npx jest --selectProjects e2e --testMatch '**/test/sdk/*.check.ts'
 
 lint: build
 	npx eslint .

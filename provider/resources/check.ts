@@ -127,6 +127,8 @@ export async function check<I extends CommonInputs>(
   step: Step<I>,
   oldInputs: Props | undefined,
   given: Props,
+  /** Picks the findings that a later step will decide on. */
+  defers?: (item: Finding) => boolean,
 ): Promise<Checked> {
   const { behaviour, kind, session } = step;
   const old = oldInputs && Object.keys(oldInputs).length > 0 ? parseInputs(behaviour.inputs, oldInputs) : undefined;
@@ -170,6 +172,8 @@ export async function check<I extends CommonInputs>(
     );
   }
   findings.push(...unusedWaivers(step, draft, findings, voice));
-  const failures = voice.weigh(findings).map((item) => formatFinding(item, voice.subject));
+  const failures = voice
+    .weigh(findings.filter((item) => !defers?.(item)))
+    .map((item) => formatFinding(item, voice.subject));
   return { inputs: draft.raw, failures: [...new Set([...unusable, ...failures])] };
 }

@@ -1,15 +1,16 @@
+import { isDeepStrictEqual } from "node:util";
 import { finding, LaserDataError, parseFindings, type Finding } from "../findings";
 import type { CommonInputs } from "./behaviour";
 import { check } from "./check";
 import { diff } from "./diff";
-import { isProps, parseInputs, pathText, type Path } from "./draft";
+import { inputOf, isProps, parseInputs, pathText, type Path } from "./draft";
 import { differences, isSent } from "./plan";
 import { read } from "./read";
 import { objectKey } from "./run";
 import type { Voice } from "./session";
 import { fromStored, plain } from "./state";
 import { voiceFor, type Step } from "./step";
-import type { Plan, Props, Stored } from "./types";
+import type { Checked, Plan, Props, Stored } from "./types";
 import { create, update } from "./write";
 
 // Drift in a plain preview. Pulumi's own way, a refresh before every operation, cannot be told from `pulumi refresh`, runs
@@ -62,6 +63,25 @@ async function look<I extends CommonInputs>(
   }
 }
 
+const SHRINKS = /^(topic\/(fewer-partitions|shorter-expiry|smaller-cap)|retention\/keeps-less)$/;
+
+/** A loss on an input that was not edited comes from drift, and only diff is told whether `ignoreChanges` lets that stand. */
+export function checkLive<I extends CommonInputs>(
+  step: Step<I>,
+  old: Props | undefined,
+  given: Props,
+): Promise<Checked> {
+  const { behaviour, kind, session } = step;
+  const idOf = (inputs: Props): string | undefined => behaviour.id(parseInputs(behaviour.inputs, inputs).values);
+  return check(step, old, given, ({ code, path }) => {
+    if (!old || !SHRINKS.test(code) || !isDeepStrictEqual(old[inputOf(path)], given[inputOf(path)])) return false;
+    const id = idOf(given);
+    if (id === undefined || id !== idOf(old)) return false;
+    session.run.deferred.add(objectKey(kind, id));
+    return true;
+  });
+}
+
 /** Undoing drift is an edit, or a create, that the engine's check did not see. */
 async function recheck<I extends CommonInputs>(step: Step<I>, live: Props | undefined, given: Props): Promise<void> {
   const parsed = parseFindings((await check(step, live, given)).failures.join("\n"));
@@ -100,7 +120,12 @@ export async function diffLive<I extends CommonInputs>(step: Step<I>, stored: St
   if (planned.action === "replace") return planned;
   const voice = await voiceFor(step, parseInputs(behaviour.inputs, given), stored.id);
   const seen = await look(step, stored, voice);
-  if (seen === undefined) return planned;
+  async function asPlanned(): Promise<Plan> {
+    if (!session.run.deferred.has(objectKey(kind, stored.id))) return planned;
+    await recheck(step, fromStored(behaviour, stored).draft.raw, withIgnored(step, stored, given));
+    return planned;
+  }
+  if (seen === undefined) return asPlanned();
 
   if (seen === "gone") {
     const message = "It was deleted outside this stack, and up creates it again.";
@@ -112,7 +137,7 @@ export async function diffLive<I extends CommonInputs>(step: Step<I>, stored: St
 
   const [old, live] = [fromStored(behaviour, stored), fromStored(behaviour, seen)];
   const drift = await differences(behaviour, old.draft, live.draft, stored.id);
-  if (drift.length === 0 && live.memory.drifted === old.memory.drifted) return planned;
+  if (drift.length === 0 && live.memory.drifted === old.memory.drifted) return asPlanned();
   session.run.sightings.set(objectKey(kind, stored.id), seen);
   const inputs = withIgnored(step, seen, given);
   const undone = (await differences(behaviour, live.draft, parseInputs(behaviour.inputs, inputs), stored.id)).filter(

@@ -4,7 +4,7 @@ import { behaviourOf } from "./behaviours";
 import { check } from "./check";
 import type { Kind } from "./definitions";
 import { diff } from "./diff";
-import { diffLive, lastSeen, updateLive } from "./drift";
+import { checkLive, diffLive, lastSeen, updateLive } from "./drift";
 import { lookup } from "./lookups";
 import { previewState } from "./preview";
 import { read } from "./read";
@@ -22,7 +22,8 @@ export function createLifecycle(options: LifecycleOptions, opened?: Deployment):
   const session = new Session(options, opened);
   const step = (kind: Kind, call: Call): Step<CommonInputs> => ({ kind, behaviour: behaviourOf(kind), session, call });
   return {
-    check: (kind, oldInputs, inputs, call) => check(step(kind, call), oldInputs, inputs),
+    check: (kind, oldInputs, inputs, call) =>
+      (options.showDrift ? checkLive : check)(step(kind, call), oldInputs, inputs),
     diff: (kind, old, inputs, call) => (options.showDrift ? diffLive : diff)(step(kind, call), old, inputs),
     preview: (kind, old, inputs) => previewState(kind, old && lastSeen({ kind, session }, old), inputs),
     create: (kind, inputs, call) => create(step(kind, call), inputs),

@@ -18,6 +18,8 @@ export class Run {
   readonly usedWaivers = new Set<string>();
   /** Objects that a diff found to differ from their state, as they are now. `undefined` is gone. */
   readonly sightings = new Map<string, Stored | undefined>();
+  /** Objects whose check left a finding to their diff. */
+  readonly deferred = new Set<string>();
   readonly said = new Set<string>();
   private readonly steps = new Map<string, Promise<unknown>>();
 

@@ -17,8 +17,12 @@ test.each(["schema.json", "docs/resources.md", "docs/findings.md"])("%s is as `m
 test("Pulumi accepts schema.json, and gets the same from the plugin", async () => {
   const checked = succeeded(await scratch.cli(["schema", "check", join(ROOT, "schema.json")]));
   expect(checked.output).toBe("");
-  const served = succeeded(await scratch.cli(["package", "get-schema", "./node_modules/.bin/pulumi-resource-laserdata"]));
-  expect(Object.keys(JSON.parse(served.stdout).resources)).toEqual(Object.keys(require("../../schema.json").resources).sort());
+  const served = succeeded(
+    await scratch.cli(["package", "get-schema", "./node_modules/.bin/pulumi-resource-laserdata"]),
+  );
+  expect(Object.keys(JSON.parse(served.stdout).resources)).toEqual(
+    Object.keys(require("../../schema.json").resources).sort(),
+  );
 });
 
 test("no setting has a default that an SDK would send, and credentials are marked secret", () => {
@@ -27,4 +31,11 @@ test("no setting has a default that an SDK would send, and credentials are marke
     const having = (key: string) => Object.keys(settings).filter((name) => key in settings[name]);
     expect([having("default"), having("defaultInfo"), having("secret")]).toEqual([[], [], ["password", "token"]]);
   }
+});
+
+test("the plugin starts without loading a format library, SQLite or an HTTP stack", () => {
+  const script = `require("./dist/provider/plugin/service"); console.log(Object.keys(require.cache).join("\\n"))`;
+  const loaded = execFileSync(process.execPath, ["-e", script], { cwd: ROOT, encoding: "utf8" });
+  expect(loaded).toContain("node_modules/zod/");
+  expect(loaded).not.toMatch(/node_modules\/(avsc|ajv|protobufjs|cborg|bson|@msgpack|yaml|libsql|hono|undici)\//);
 });

@@ -35,9 +35,13 @@ test("pulumi import writes a program for all six resources, whose next preview i
   const { remote, stack } = await owned();
   const resources = Object.entries(IDS).map(([name, [kind, id]]) => ({ type: `laserdata:index:${kind}`, name, id }));
   stack.write({ "import.json": JSON.stringify({ resources }) });
-  const imported = succeeded(await stack.cli(["import", "--yes", "--skip-preview", "--file", "import.json", "--out", "Main.yaml"]));
+  const imported = succeeded(
+    await stack.cli(["import", "--yes", "--skip-preview", "--file", "import.json", "--out", "imported.yaml"]),
+  );
   expect(imported.output).not.toMatch(/failed to validate|error/i);
-  const program = parse(readFileSync(join(stack.folder, "Main.yaml"), "utf8"));
+  const code = readFileSync(join(stack.folder, "imported.yaml"), "utf8");
+  stack.write({ "Main.yaml": code });
+  const program = parse(code);
   expect(program.resources.order.properties.schemaId).toBe(BIG);
   expect(Object.keys(program.resources).sort()).toEqual(Object.keys(IDS).sort());
   succeeded(await stack.cli(["preview", "--expect-no-changes"]));
@@ -53,7 +57,8 @@ test("the import option takes all six over, also from a program that spells out 
     const defaults = inputs.filter(([key, spec]) => key !== "partitions" && "default" in spec);
     return [name, Object.fromEntries([...defaults.map(([key, spec]) => [key, spec.default]), ...given])];
   });
-  const program = (laserdata) => shop(laserdata, Object.fromEntries(withDefaults), (name) => ({ import: IDS[name][1] }));
+  const program = (laserdata) =>
+    shop(laserdata, Object.fromEntries(withDefaults), (name) => ({ import: IDS[name][1] }));
   const { changes } = succeeded(await stack.up(program));
   expect(changes).toEqual(Object.fromEntries(Object.keys(IDS).map((name) => [name, "import"])));
   expect(succeeded(await stack.preview(program)).changes).toEqual({});

@@ -8,13 +8,18 @@ import { startRemote } from "./remote";
 const projection =
   (opts = {}) =>
   ({ Projection }) =>
-    void new Projection("rows", { projectionId: "order.v1", fields: ["id"], samples: [{ id: "x".repeat(200_000) }] }, opts);
+    void new Projection(
+      "rows",
+      { projectionId: "order.v1", fields: ["id"], samples: [{ id: "x".repeat(200_000) }] },
+      opts,
+    );
 
 async function stalled() {
   const remote = await startRemote({ neverApply: true });
   const stack = await openStack({ adapter: "plugin", deployment: remote, config: { timeout: "1h" } });
   const sent = new Promise<void>((resolve) => {
-    remote.proxy.faults.onResponse = ({ method, path }) => void (method === "POST" && path.includes("/messages") && resolve());
+    remote.proxy.faults.onResponse = ({ method, path }) =>
+      void (method === "POST" && path.includes("/messages") && resolve());
   });
   return { remote, stack, sent };
 }
@@ -45,7 +50,9 @@ test("the plugin exits when the engine is killed", async () => {
     plugin = Number(claims?.split(".").at(-1));
     process.kill(pid, "SIGKILL");
   };
-  const yaml = { rows: { type: "laserdata:Projection", properties: { projectionId: "order.v1", fields: [{ name: "id" }] } } };
+  const yaml = {
+    rows: { type: "laserdata:Projection", properties: { projectionId: "order.v1", fields: [{ name: "id" }] } },
+  };
   stack.write({ "Main.yaml": JSON.stringify({ resources: yaml }) });
   await stack.cli(["up", "--yes", "--skip-preview"], { onStart: (pid) => void sent.then(() => kill(pid)) });
   expect(plugin).toBeGreaterThan(0);

@@ -4,10 +4,12 @@ import { openStack } from "../support/stack";
 import * as pulumi from "@pulumi/pulumi";
 import { avro, ORDERS, shop, startRemote } from "./remote";
 
-const through = (settings, edits = {}, name = "explicit") => (laserdata) => {
-  const provider = new Provider(name, settings);
-  return shop(laserdata, edits, () => ({ provider }));
-};
+const through =
+  (settings, edits = {}, name = "explicit") =>
+  (laserdata) => {
+    const provider = new Provider(name, settings);
+    return shop(laserdata, edits, () => ({ provider }));
+  };
 
 test("settings from the environment never reach state, and a password given in clear is encrypted there", async () => {
   const remote = await startRemote({ login: { username: "deployer", password: "open-sesame" } });
@@ -34,7 +36,12 @@ test("a move to an explicit provider, to another plugin version and back changes
   succeeded(await stack.up(shop));
   remote.writes();
   const versioned = (laserdata) => shop(laserdata, {}, () => ({ version: "0.0.1" }));
-  for (const program of [through(remote.config), through({ ...remote.config, adopt: true }, {}, "other"), versioned, shop]) {
+  for (const program of [
+    through(remote.config),
+    through({ ...remote.config, adopt: true }, {}, "other"),
+    versioned,
+    shop,
+  ]) {
     expect(succeeded(await stack.up(program)).changes).toEqual({});
   }
   expect(remote.writes()).toEqual([]);

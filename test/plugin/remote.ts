@@ -33,13 +33,18 @@ export async function startRemote(options: LocalOptions = {}) {
 }
 
 export const avro = (...fields: string[]): string =>
-  JSON.stringify({ type: "record", name: "Order", fields: fields.map((name) => ({ name, type: "string", default: "" })) });
+  JSON.stringify({
+    type: "record",
+    name: "Order",
+    fields: fields.map((name) => ({ name, type: "string", default: "" })),
+  });
 
 export const ORDERS = { stream: "shop", topic: "orders" };
 
 /** One of each resource. */
 export function shop(laserdata: any, edits: Record<string, object> = {}, opts: (name: string) => object = () => ({})) {
-  const make = (kind: string, name: string, args: object) => new laserdata[kind](name, { ...args, ...edits[name] }, opts(name));
+  const make = (kind: string, name: string, args: object) =>
+    new laserdata[kind](name, { ...args, ...edits[name] }, opts(name));
   const stream = make("Stream", "shop", { name: "shop", allowDeletion: true });
   const topic = make("Topic", "orders", { stream, name: "orders", partitions: 2, allowDeletion: true });
   const schema = make("Schema", "order", { avro: avro("id"), name: "order" });

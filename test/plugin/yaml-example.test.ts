@@ -19,7 +19,10 @@ test("the YAML example works with the plain CLI: up, a saved plan, refresh, impo
     await pulumi("up", "--yes", "--skip-preview", "--plan", "first.json");
     expect(await deployment.fresh.bindings()).toMatchObject([{ default_projection: "order.v1" }]);
 
-    const edited = PROGRAM.replace("partitions: 3", "partitions: 4").replace(/name: order\n/, "$&      schemaId: 4294967295\n");
+    const edited = PROGRAM.replace("partitions: 3", "partitions: 4").replace(
+      /name: order\n/,
+      "$&      schemaId: 4294967295\n",
+    );
     stack.write({ "Pulumi.yaml": edited });
     const { output } = await pulumi("preview", "--diff", "--save-plan", "second.json");
     expect(output).toContain("~ partitions: 3 => 4");
@@ -30,7 +33,15 @@ test("the YAML example works with the plain CLI: up, a saved plan, refresh, impo
     await pulumi("refresh", "--yes", "--skip-preview", "--expect-no-changes");
 
     await (await deployment.iggy()).createStream("legacy");
-    const imported = await pulumi("import", "--yes", "--skip-preview", "--protect=false", "laserdata:index:Stream", "legacy", "legacy");
+    const imported = await pulumi(
+      "import",
+      "--yes",
+      "--skip-preview",
+      "--protect=false",
+      "laserdata:index:Stream",
+      "legacy",
+      "legacy",
+    );
     expect(imported.stdout).toMatch(/type: laserdata:Stream\s+properties:\s+name: legacy/);
 
     const env = { LASERDATA_RETAIN: "legacy" };
