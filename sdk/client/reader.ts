@@ -64,7 +64,7 @@ async function* unread(
     mark = messages.at(-1);
     const bytes = messages.reduce((sum, { payload }) => sum + payload.length, 1);
     count = Math.min(PAGE.most, 2 + Math.floor((PAGE.bytes * messages.length) / bytes));
-  } while (mark.offset < end);
+  } while (mark && mark.offset < end);
 }
 
 function gap(source: Source, count: number, offset: number): StreamError {
