@@ -9,7 +9,11 @@ import { capabilities } from "./capabilities";
 import { scopeOfName, type Plane } from "./plane";
 import { decline, digits, empty, firstIssue, json, jsonBody, u32Digits } from "./replies";
 
-const absent = <T extends z.ZodType>(type: T) => type.nullish().transform((value) => value ?? undefined);
+const absent = <T>(type: z.ZodType<T>): z.ZodType<T | undefined> =>
+  type
+    .nullish()
+    .transform((value) => value ?? undefined)
+    .optional();
 const allocation = z.object({
   source: z.unknown().transform(schemaSourceFromJson),
   name: absent(z.string()),
@@ -34,9 +38,9 @@ const operation = z.object({
     .optional(),
 });
 
-function valid<T>(read: (json: unknown) => T, value: unknown): T {
+function valid<T>(shape: z.ZodType<T> | ((json: unknown) => T), value: unknown): T {
   try {
-    return read(value);
+    return typeof shape === "function" ? shape(value) : shape.parse(value);
   } catch (error) {
     return decline("invalid_argument", error instanceof z.ZodError ? firstIssue(error) : (error as Error).message);
   }
@@ -70,14 +74,14 @@ export function agdxRoutes(plane: Plane): Hono {
   }
 
   async function submit({ req }: Context, command: Command, stream?: string): Promise<Response> {
-    const id = indexed() ? valid(operation.parse, req.query()).operation_id : undefined;
+    const id = indexed() ? valid(operation, req.query()).operation_id : undefined;
     await plane.writeCommands((db) => plane.submit(db, command, stream, id));
     return empty(202);
   }
 
   function list<T>({ req }: Context, all: readonly T[], toJson: (item: T) => unknown): Response {
     if (!plane.behaviour.pagedLists) return json(all.map(toJson));
-    const { page, results } = valid(paging.parse, req.query());
+    const { page, results } = valid(paging, req.query());
     const items = all.slice((page - 1) * results, page * results).map(toJson);
     return json({ items, page, total_pages: Math.ceil(all.length / results), total_results: all.length });
   }
@@ -119,7 +123,7 @@ export function agdxRoutes(plane: Plane): Hono {
     return submit(c, { type: "ApplyBinding", binding: { ...sent, ...foreign } });
   });
   routes.delete("/bindings", async (c) => {
-    const { projection_ref, ...source } = valid(removal.parse, await jsonBody(c));
+    const { projection_ref, ...source } = valid(removal, await jsonBody(c));
     return submit(c, { type: "RemoveBinding", source, projection_ref });
   });
 
@@ -130,16 +134,16 @@ export function agdxRoutes(plane: Plane): Hono {
     return list(c, named, schemaEntryToJson);
   });
   routes.get("/schemas/:id", async ({ req }) => {
-    const entry = (await registry()).schema(valid(u32Digits.parse, req.param("id")), scope(req.query("stream")));
+    const entry = (await registry()).schema(valid(u32Digits, req.param("id")), scope(req.query("stream")));
     return entry ? json(schemaEntryToJson(entry)) : decline("not_found", "schema not found");
   });
   routes.post("/schemas", async (c) => {
-    const { stream, ...draft } = valid(allocation.parse, await jsonBody(c));
+    const { stream, ...draft } = valid(allocation, await jsonBody(c));
     const within = scope(stream);
     return json(await plane.writeCommands((db) => plane.allocate(db, draft, within)));
   });
   routes.delete("/schemas/:id", (c) =>
-    submit(c, { type: "DropSchema", id: valid(u32Digits.parse, c.req.param("id")) }, scope(c.req.query("stream"))),
+    submit(c, { type: "DropSchema", id: valid(u32Digits, c.req.param("id")) }, scope(c.req.query("stream"))),
   );
   return routes;
 }
