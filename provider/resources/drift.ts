@@ -25,7 +25,7 @@ function keeping([key, ...rest]: Path, old: unknown, next: unknown): unknown {
   const kept = (name: string | number, before: unknown, after: unknown): unknown =>
     key === "*" || key === name ? keeping(rest, before, after) : after;
   if (Array.isArray(old) && Array.isArray(next))
-    return next.map((item, index) => kept(index, old[index], item) ?? item);
+    return next.map((item: unknown, index) => kept(index, old[index], item) ?? item);
   if (!isProps(old) || !isProps(next ?? {})) return next;
   const after = (next ?? {}) as Props;
   return Object.fromEntries(
