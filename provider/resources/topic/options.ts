@@ -16,6 +16,8 @@ interface Option {
   readonly show?: (value: string) => string;
 }
 
+const MOST_UNSAVED = 2 ** 24;
+
 const flag: Option = {
   usual: "false",
   takes: '"true" or "false"',
@@ -42,9 +44,13 @@ const OPTIONS = new Map<string, Option>([
   ["enforce_fsync", flag],
   [
     "messages_required_to_save",
-    { usual: "1024", takes: "a whole number above zero", read: (text) => /^[1-9]\d*$/.exec(text.trim())?.[0] },
+    {
+      usual: "1024",
+      takes: `a whole number from 1 to ${MOST_UNSAVED}`,
+      read: (text) => (Number(text) <= MOST_UNSAVED ? /^[1-9]\d*$/.exec(text.trim())?.[0] : undefined),
+    },
   ],
-  ["size_of_messages_required_to_save", size(MIB, "a size above zero", (bytes) => bytes > 0)],
+  ["size_of_messages_required_to_save", size(MIB, "1 byte to 1 GiB", (bytes) => bytes > 0 && bytes <= 1024 * MIB)],
   ["preallocate_segments", flag],
 ]);
 

@@ -25,7 +25,7 @@ export function badExpiry(text: string | undefined): Finding | false {
     finding(
       "input/invalid",
       "messageExpiry",
-      `"${text}" is not a duration above zero.`,
+      `"${text}" is not a duration above zero and under 285 years.`,
       'Write a number and a unit, such as "7d" or "12h", or "never".',
     )
   );
@@ -38,7 +38,7 @@ export function badCap(text: string | undefined): Finding | false {
     finding(
       "input/invalid",
       "maxSize",
-      `"${text}" is not a size above zero.`,
+      `"${text}" is not a size above zero and under 8 PiB.`,
       'Write a number and a unit, such as "10 GiB", or "unlimited".',
     )
   );

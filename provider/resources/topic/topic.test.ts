@@ -24,6 +24,14 @@ test.each([
   expect((await site.run().plan({ kind: "Topic", ...imported }, imported.inputs)).action).toBe("same");
 });
 
+test.each([
+  ["messages_required_to_save", "16777216", "16777217"],
+  ["size_of_messages_required_to_save", "1 GiB", "1025 MiB"],
+])("%s past Iggy's limit fails the preview", async (key, most, more) => {
+  const codes = async (value) => (await site.run().check("Topic", { ...orders, options: { [key]: value } })).codes;
+  expect([await codes(most), await codes(more)]).toEqual([[], ["input/invalid"]]);
+});
+
 test("clearing an expiry and a cap clears them, and partitions grow in place", async () => {
   const made = await site.run().create("Topic", { ...orders, messageExpiry: "1h", maxSize: "2 GiB" });
   const { createdAt } = await live();
