@@ -22,7 +22,12 @@ export async function holds({ schema }: SchemaEntry, fingerprint: string | undef
 /** The entries, tombstones too, that an allocated schema's key matches. Oldest first. */
 export async function matching({ fingerprint, format, name }: Identity, live: Live): Promise<SchemaEntry[]> {
   // The shared view will do: a twin that another stack adds meanwhile gets an id of its own, and nothing is overwritten.
-  const entries = await live.deployment.shared.schemas();
+  const entries = await unlessForbidden(live.deployment.shared.schemas());
+  if (!entries) {
+    const message = "The credentials may not list schemas, so an equal one that is already registered goes unnoticed.";
+    live.raise([finding("schema/unlisted", "", message, "Grant projection:read on all names, or pin schemaId.")]);
+    return [];
+  }
   const alike = entries.filter(({ schema }) => schema.name === name && schema.source.kind === WIRE_KINDS[format]);
   const equal = await Promise.all(alike.map((entry) => holds(entry, fingerprint)));
   const ids = alike.filter((_, index) => equal[index]).map(({ schema }) => schema.id);
