@@ -2,6 +2,7 @@ import { failure } from "../findings";
 import { ifForbidden } from "../iggy";
 import { sourceKey, type Binding, type ProjectionEntry, type Source } from "../wire";
 import type { Api, Family, Listing } from "./api";
+import type { Plane } from "./capabilities";
 import type { Declarations } from "./route";
 import { batching, FreshReads, once } from "./sharing";
 import { View } from "./view";
@@ -37,7 +38,7 @@ function unsteady(what: string): Error {
 }
 
 /** Every fresh read also feeds the shared view, which is how that keeps up with this process's writes. */
-export function apiReaders(api: Api, graphs: boolean): { shared: Declarations; fresh: Declarations } {
+export function apiReaders(api: Api, { can, scope }: Plane): { shared: Declarations; fresh: Declarations } {
   const view = new View();
   const reads = new FreshReads();
   let mayList = true;
@@ -52,7 +53,7 @@ export function apiReaders(api: Api, graphs: boolean): { shared: Declarations; f
 
   // Where no graphs are advertised, nobody has had a reason to grant them.
   const asking = <T>(family: Family, read: Promise<T>, none: T): Promise<T> =>
-    family === "graphs" && !graphs ? read.catch(ifForbidden(none)) : read;
+    family === "graphs" && !can.graph ? read.catch(ifForbidden(none)) : read;
 
   async function bothFamilies(topic?: string): Promise<Listing<ProjectionEntry>> {
     const families = (["projections", "graphs"] as const).map((family) =>
@@ -104,8 +105,11 @@ export function apiReaders(api: Api, graphs: boolean): { shared: Declarations; f
     return binding ?? (entries.some(Boolean) ? undefined : "hidden");
   };
 
-  const bindingInView = (source: Source, through: readonly string[]): Binding | "hidden" | undefined =>
-    view.binding(source) ?? (view.anyRegistered(through) ? undefined : "hidden");
+  // The view holds one scope, and the source may be bound from another.
+  const bindingInView: Declarations["binding"] = async (source, through) =>
+    view.binding(source) ??
+    (scope === undefined ? undefined : await boundElsewhere(source)) ??
+    (view.anyRegistered(through) ? undefined : "hidden");
 
   const listedWithSchema = listingForCrowds(listSchemas, () => view.schemas().length * SCHEMA_WEIGHT);
   const listedWith = listingForCrowds(listProjections, () => view.size());

@@ -43,10 +43,11 @@ export class Api {
     return this.one(`${family}/${this.segment(id)}`, {}, this.toEntry);
   }
 
-  /** With `topic`, only those bound to a topic of that name. */
+  /** Those of the scope. With `topic`, those bound to a topic of that name, in any scope: a source has one binding. */
   projections(family: Family, topic?: string): Promise<Listing<ProjectionEntry>> {
     const { scope } = this.plane;
-    return this.list(family, { topic, id_prefix: scope && scopePrefix(scope) }, this.toEntry);
+    const query = topic === undefined ? { id_prefix: scope && scopePrefix(scope) } : { topic };
+    return this.list(family, query, this.toEntry);
   }
 
   /** One operation id for all repeats, so that the plane applies the command once. */
@@ -108,7 +109,10 @@ export class Api {
 
   private readonly toEntry = (json: unknown): ProjectionEntry => {
     const entry = projectionEntryFromJson(json);
-    return this.plane.scope === undefined ? entry : renameEntry(entry, unscoping(this.plane.scope));
+    const { scope } = this.plane;
+    if (scope === undefined) return entry;
+    // A name from outside every scope must not read as the scope's own of the same spelling.
+    return renameEntry(entry, entry.projection.id.startsWith(scopePrefix(scope)) ? unscoping(scope) : scoping(""));
   };
 
   private segment(id: string): string {

@@ -53,8 +53,6 @@ const capabilitiesJson = z.looseObject({
 /** What the capabilities say, with the settings applied. */
 export interface Plane extends DeploymentInfo {
   readonly commands: "topic" | "api";
-  /** The scope in force. */
-  readonly scope?: string;
   readonly scopeRequired?: boolean;
   readonly deadLetters?: Source;
 }

@@ -152,7 +152,7 @@ export class ControlLog {
       "control/gap",
       "",
       `Offsets ${from} to ${until - 1} of partition ${partition} of the control ${topicName(this.control)} are gone, so what is declared cannot be known.`,
-      "Set controlTopic to a new name and run `pulumi up --refresh` for every stack, with schemaId pinned to the ids in use.",
+      "Pin schemaId to the ids in use, set controlTopic to a new name, and run `pulumi up --refresh --run-program` for every stack.",
     );
   }
 }

@@ -57,9 +57,10 @@ export function openDeployment(settings: Settings): Deployment {
   });
 
   const describe = once(async (): Promise<DeploymentInfo> => {
-    const { dialect, control, can, backends, findings, commands } = await plane();
+    const { findings, commands, dialect, control, scope, can, backends } = await plane();
     const risks = commands === "topic" ? await controlTopicRisks(await iggy(), control) : [];
-    return { dialect, control, can, backends, findings: [...cleartextWarning(settings), ...findings, ...risks] };
+    const all = [...cleartextWarning(settings), ...findings, ...risks];
+    return { dialect, control, scope, can, backends, findings: all };
   });
 
   async function readCreatedAt(): Promise<number | undefined> {

@@ -29,6 +29,8 @@ function differing(sent: object, live: object): Effect {
   const [was, is] = [sent, live].map((side) => new Map(Object.entries(side)));
   const show = (value: unknown): string => (value === undefined ? "absent" : stringifyJson(value));
   const differences = [...new Set([...Object.keys(sent), ...Object.keys(live)])]
+    // A flag that is false is left out of a read.
+    .filter((key) => (is?.get(key) ?? false) !== (was?.get(key) ?? false))
     .map((key) => [key, show(is?.get(key)), show(was?.get(key))] as const)
     .filter(([, read, written]) => read !== written)
     .map(([key, read, written]) => `${key} ${read.slice(0, LONGEST_VALUE)} (sent ${written.slice(0, LONGEST_VALUE)})`);

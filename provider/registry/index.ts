@@ -1,5 +1,6 @@
 export { DURABLE_OPTIONS } from "./control-topic";
 export { openDeployment } from "./deployment";
+export { SCOPED, scopePrefix } from "./scope";
 export { environmentName, resolveSettings, settingDefinitions, type SettingKey } from "./settings";
 export type * from "./types";
 export { Unconfirmed } from "./unconfirmed";

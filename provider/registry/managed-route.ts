@@ -19,7 +19,7 @@ export function managedRoute(iggy: Iggy, apiPrefix: string, plane: Plane, waitin
     throw failure("deployment/scope-required", "scope", message, "Set scope to the stream that this stack works in.");
   }
   const api = new Api(iggy, apiPrefix, plane);
-  const readers = apiReaders(api, plane.can.graph);
+  const readers = apiReaders(api, plane);
   const append = appender(iggy, plane.control);
   const reasons = plane.deadLetters && deadLetters(iggy, plane.deadLetters);
 

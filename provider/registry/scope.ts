@@ -2,7 +2,7 @@ import type { Binding, Command, Projection, ProjectionEntry } from "../wire";
 
 type Rename = (name: string) => string;
 
-const SCOPED = "stream:";
+export const SCOPED = "stream:";
 
 export const scopePrefix = (scope: string): string => `${SCOPED}${scope}/`;
 

@@ -39,6 +39,8 @@ export interface BackendInfo {
 export interface DeploymentInfo {
   readonly dialect: Dialect;
   readonly control: Source;
+  /** The scope in force: the setting, where the deployment scopes names. */
+  readonly scope?: string;
   /** All true on plain Iggy, which stores whatever it is given, except `skipRejected`. */
   readonly can: { readonly graph: boolean; readonly watch: boolean; readonly skipRejected: boolean };
   readonly backends: readonly BackendInfo[];

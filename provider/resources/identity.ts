@@ -9,15 +9,15 @@ export async function identityOf({ deployment, info }: Live, before: Memory = {}
   return {
     plane: info.dialect === "plain" ? undefined : "1",
     born: (await deployment.createdAt())?.toString() ?? kept,
-    scope: deployment.settings.scope,
+    scope: info.scope,
   };
 }
 
 const scopeText = (scope: string | undefined): string => (scope === undefined ? "no scope" : `the scope "${scope}"`);
 
 async function difference({ born, scope }: Memory, { deployment, info }: Live): Promise<string | undefined> {
-  if (scope !== deployment.settings.scope) {
-    return `it was deployed with ${scopeText(scope)}, and the settings have ${scopeText(deployment.settings.scope)}`;
+  if (scope !== info.scope) {
+    return `it was deployed with ${scopeText(scope)}, and ${scopeText(info.scope)} is in force now`;
   }
   if (born === undefined) return undefined;
   const now = await deployment.createdAt();

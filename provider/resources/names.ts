@@ -1,5 +1,6 @@
 import { failure, finding, type Finding } from "../findings";
 import { nameProblem } from "../iggy/names";
+import { SCOPED, scopePrefix } from "../registry";
 import { pointerProblem } from "../schemas";
 import type { Source } from "../wire";
 
@@ -15,6 +16,23 @@ export function badName(path: string, name: string | undefined, limit = NAME_BYT
     (/[\p{Cc}\p{Surrogate}]/u.test(name) && "holds a control character");
   if (!problem) return undefined;
   return finding("input/bad-name", path, `${path} ${problem}.`, `Use 1 to ${limit} bytes without control characters.`);
+}
+
+/** Under a scope a program uses short names: reads give those back, and list nothing of another scope. */
+export function badScopedName(path: string, name: string | undefined, scope: string | undefined): Finding | undefined {
+  if (name === undefined || scope === undefined) return undefined;
+  const prefix = scopePrefix(scope);
+  if (name.startsWith(SCOPED)) {
+    const message = `"${name}" names a scope, and the scope setting already puts "${prefix}" before every name.`;
+    const remedy = name.startsWith(prefix)
+      ? `Write "${name.slice(prefix.length)}".`
+      : "Use a name of this scope, or remove the scope setting and write every name in full.";
+    return finding("input/bad-name", path, message, remedy);
+  }
+  const room = NAME_BYTES - Buffer.byteLength(prefix);
+  if (Buffer.byteLength(name) <= room) return undefined;
+  const message = `${path} is over ${NAME_BYTES} bytes long with its scope, "${prefix}".`;
+  return finding("input/bad-name", path, message, `Use at most ${room} bytes.`);
 }
 
 export function badIggyName(path: string, name: string): Finding | undefined {

@@ -1,7 +1,7 @@
 import { finding } from "../../findings";
 import { sourceKey } from "../../wire";
 import { complete } from "../draft";
-import { badIggyName, badName, quoted, sourceText } from "../names";
+import { badIggyName, badName, badScopedName, quoted, sourceText } from "../names";
 import { unlessForbidden } from "../rights";
 import { rulesFor, type Rule } from "../rules";
 import { objectKey } from "../run";
@@ -40,6 +40,12 @@ export const bindingRules: readonly Rule<BindingInputs>[] = [
         `"${fallback}" is not among the allowed ${quoted(allowed)}.`,
         "Add it to allowedProjections.",
       ),
+  ]),
+
+  rule.live([...PROJECTIONS, "source", "targets"], (inputs, { info: { scope } }) => [
+    ...(inputs.allowedProjections ?? []).map((id, index) => badScopedName(`allowedProjections[${index}]`, id, scope)),
+    badScopedName("defaultProjection", inputs.defaultProjection, scope),
+    ...fullTargets(inputs).map(({ table }, index) => badScopedName(`targets[${index}].table`, table, scope)),
   ]),
 
   ...targetRules,

@@ -3,7 +3,7 @@ import { checkSampleFill } from "../../records";
 import { checkProjection } from "../../schemas";
 import type { Json } from "../../schemas/types";
 import { sameProjection } from "../../wire";
-import { badName, badPointer, quoted, sourceText } from "../names";
+import { badName, badPointer, badScopedName, quoted, sourceText } from "../names";
 import { rulesFor, type Rule } from "../rules";
 import { compileEach } from "../schema/definition";
 import { whatIf } from "../what-if";
@@ -90,6 +90,7 @@ export const projectionRules: readonly Rule<ProjectionInputs>[] = [
       finding("input/bad-name", "projectionId", 'Ids that start with "index:" are reserved.', "Choose another."),
   ]),
   // LaserData's own builder leaves the name empty, so an empty one must stay declarable.
+  rule.live(["projectionId"], ({ projectionId }, { info }) => badScopedName("projectionId", projectionId, info.scope)),
   rule.input(["name"], ({ name }) => badName("name", name || undefined)),
   rule.input(["fields"], fieldFindings),
   rule.input(["vectorField"], ({ vectorField }) => badPointer("vectorField", vectorField)),
