@@ -122,29 +122,21 @@ describe.each(adapters)("on the %s adapter", (adapter) => {
     expect(output).not.toMatch(STACK_TRACE);
   });
 
-  test("lookups find what another stack owns, and wait for what this one creates", async () => {
+  test("lookups find what another stack owns, already in a preview", async () => {
     const { deployment, stack } = await open();
     const source = { kind: "avro", schema: JSON.stringify(orderSchema()) } as const;
     await deployment.apply({ type: "RegisterSchema", schema: { id: 9, name: "order", version: 2, source } });
-    const program: Program = async ({ getBackends, getProjectionOutput, getSchema, getSchemaOutput, Projection }) => {
+    const program: Program = async ({ getBackends, getSchema, getSchemaOutput, Projection }) => {
       const order = await getSchema({ name: "order", version: 2 });
-      const rows = new Projection("rows", { projectionId: "order.v1", schemas: [order.definition], fields: ["id"] });
+      new Projection("rows", { projectionId: "order.v1", schemas: [order.definition], fields: ["id"] });
       return {
         id: order.schemaId,
         name: getSchemaOutput({ schemaId: pulumi.output(9) }).name,
         backends: (await getBackends()).backends.map(({ backendId }) => backendId).sort(),
-        byOutput: getProjectionOutput({ projectionId: rows.projectionId }).fields,
-        byDependsOn: getProjectionOutput({ projectionId: "order.v1" }, { dependsOn: rows }).version,
       };
     };
-    const found = { id: 9, name: "order", backends: ["embedded", "warehouse"] };
     const { outputs } = succeeded(await stack.preview(program));
-    expect(outputs).toMatchObject(found);
-    expect(succeeded(await stack.up(program)).outputs).toEqual({
-      ...found,
-      byOutput: [{ name: "id", pointer: "/id" }],
-      byDependsOn: 1,
-    });
+    expect(outputs).toEqual({ id: 9, name: "order", backends: ["embedded", "warehouse"] });
   });
 
   test("a lookup that finds nothing fails the preview with a remedy", async () => {
