@@ -31,7 +31,9 @@ function withRoles(targets: readonly Target[]): Target[] {
   if (roles.includes("pending")) return [...targets];
   const main = roles.indexOf(roles.includes("main") ? "main" : "open");
   return targets.map((target, index) =>
-    roles[index] === "open" ? { ...target, role: (index === main ? MAIN : MIRROR).role } : target,
+    roles[index] === "open"
+      ? { ...(target as ProjectionBindingTargetArgs), role: (index === main ? MAIN : MIRROR).role }
+      : target,
   );
 }
 
