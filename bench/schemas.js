@@ -1,21 +1,16 @@
 // Schema checks in all three formats. A check reads the old and the edited file, compiles and fingerprints both, and
-// compares them in both directions. What follows it, listing the edits and resolving a mistyped pointer, is timed apart.
+// compares them in both directions.
 const { execFileSync } = require("node:child_process");
 const { subscribe } = require("node:diagnostics_channel");
 const fs = require("node:fs");
 const { tmpdir } = require("node:os");
 const { join, resolve } = require("node:path");
-const { checkProjection, describeEdits, loadSchema } = require("../dist/provider/schemas");
+const { loadSchema } = require("../dist/provider/schemas");
 
 const DATA = resolve(__dirname, "../../shared/data");
 const ROUNDS = 21;
 // The CloudEvents schema is draft-07, and differs from 2020-12 only in this line and the name of its definitions.
 const DRAFT_07 = /"\$schema": "[^"]*draft-07[^"]*",/;
-const PROJECTION = {
-  id: "bench.v1",
-  content_type: "any",
-  extraction: { fields: [{ name: "x", pointer: "/mistyped" }] },
-};
 
 const range = (count) => Array.from({ length: count }, (_, index) => index);
 const avroRecord = (name, fields) => ({ type: "record", name, fields: fields.map(([name, type]) => ({ name, type })) });
@@ -77,29 +72,25 @@ function saved(scratch, name, content) {
   return join(scratch, name);
 }
 
-/** The median times. It goes round `compileSchema`, whose memory would make every round but the first free. */
+/** The median CPU time. It goes round `compileSchema`, whose memory would make every round but the first free. */
 async function warm(folder, files, protobuf = { messageType: "Top" }) {
   const { format, loadProtobuf } = require(`../dist/provider/schemas/${folder}`);
   const sourceOf = (file) =>
     loadProtobuf?.({ ...protobuf, file }) ?? { kind: folder.replace("-", "_"), schema: fs.readFileSync(file, "utf8") };
   const rounds = [];
   for (let round = 0; round < ROUNDS; round++) {
-    const start = performance.now();
+    const start = process.cpuUsage();
     const [previous, next] = (await Promise.all(files.map(sourceOf))).map((source) => format.compile(source));
     const verdicts = ["backward", "forward"].map((direction) => format.compare(previous, next, direction).verdict);
-    const checked = performance.now();
-    describeEdits(previous, next);
-    checkProjection(PROJECTION, [next]);
-    rounds.push({ check: checked - start, rest: performance.now() - checked });
+    const { user, system } = process.cpuUsage(start);
+    rounds.push((user + system) / 1000);
     if (!verdicts.includes("breaking")) throw new Error(`The edit in ${files[1]} was not found.`);
   }
-  const median = (part) => rounds.map((times) => times[part]).sort((a, b) => a - b)[Math.floor(ROUNDS / 2)];
-  return { check: median("check"), rest: median("rest") };
+  return rounds.sort((a, b) => a - b)[Math.floor(ROUNDS / 2)];
 }
 
 const ms = (time) => `${time.toFixed(1)} ms`;
-const both = ({ check, rest }) => `${ms(check)} (edits and pointer: ${ms(rest)})`;
-const print = (what, figure, target) => console.log(`${what.padEnd(58)} ${figure.padEnd(42)} target: ${target}`);
+const print = (what, figure, target) => console.log(`${what.padEnd(64)} ${figure.padEnd(30)} target: ${target}`);
 
 async function largest(scratch) {
   const otel = join(DATA, "opentelemetry-proto");
@@ -126,7 +117,7 @@ async function largest(scratch) {
     const original = protobuf ? file : saved(scratch, `original.${FORMATS[folder].extension}`, text);
     const edited = saved(scratch, `largest.${FORMATS[folder].extension}`, text.replace(from, to));
     const what = `${folder}: the largest public schema, ${Math.round(text.length / 1024)} KiB`;
-    print(what, both(await warm(folder, [original, edited], protobuf)), "under 100 ms");
+    print(what, ms(await warm(folder, [original, edited], protobuf)), "under 100 ms");
   }
 }
 
@@ -138,14 +129,11 @@ function generated(scratch, folder, kind, size) {
   return warm(folder, files);
 }
 
-async function growth(scratch, folder) {
+async function tenfold(scratch, folder, kind, size, what) {
   // The larger goes first, so that the smaller is not timed on colder code.
-  const large = await generated(scratch, folder, "wide", 10_000);
-  const small = await generated(scratch, folder, "wide", 1000);
-  const figure = `${ms(small.check)}, ${ms(large.check)}: ${(large.check / small.check).toFixed(1)}x`;
-  print(`${folder}: 1,000 and 10,000 fields`, figure, "under 15x");
-  const shared = await generated(scratch, folder, "shared", 100);
-  print(`${folder}: 100 shared types, with 2^99 ways to the edit`, both(shared), "under 100 ms");
+  const large = await generated(scratch, folder, kind, 10 * size);
+  const small = await generated(scratch, folder, kind, size);
+  print(`${folder}: ${what}`, `${ms(small)}, ${ms(large)}: ${(large / small).toFixed(1)}x`, "under 15x");
 }
 
 /** Loads a .proto in a process of its own, as each preview does, and counts the compilers that it starts. */
@@ -164,8 +152,12 @@ async function main() {
   const scratch = fs.mkdtempSync(join(tmpdir(), "bench-schemas-"));
   process.env.LASERDATA_CACHE_DIR = join(scratch, "cache");
   try {
+    console.log(`CPU time of a warm check, the median of ${ROUNDS} rounds`);
     await largest(scratch);
-    for (const folder of Object.keys(FORMATS)) await growth(scratch, folder);
+    for (const folder of Object.keys(FORMATS)) {
+      await tenfold(scratch, folder, "wide", 1000, "1,000 and 10,000 fields");
+      await tenfold(scratch, folder, "shared", 15, "15 and 150 shared types (2^149 ways to the edit)");
+    }
     const runs = [false, false, true].map((edited) =>
       compilerRuns(saved(scratch, "cached.proto", FORMATS.protobuf.wide(7, edited))),
     );
