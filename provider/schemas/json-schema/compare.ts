@@ -7,6 +7,7 @@ import type { Document } from "./parse";
 import { createWorld, OutOfFuel, premiseOf, type World } from "./premise";
 import { referent } from "./sameness";
 import { accepts } from "./validate";
+import { isPrintable } from "./witness";
 
 export interface Judged {
   readonly document: Document;
@@ -104,7 +105,7 @@ function withinMeans<Result>(work: () => Result): Result | undefined {
 function witnessFor(item: Gap, writer: Judged, reader: Judged, world: World): string | undefined {
   const small = Math.max(writer.document.schemas.size, reader.document.schemas.size) <= MAX_AJV_SUBSCHEMAS;
   const shows = (record: Json): boolean =>
-    accepts(writer.document.root, record) && !accepts(reader.document.root, record);
+    isPrintable(record) && accepts(writer.document.root, record) && !accepts(reader.document.root, record);
   // ajv rounds 64-bit integers and skips a property named __proto__, so it has no say on a record with either.
   const confirmed = (record: Json): boolean =>
     !small ||

@@ -9,8 +9,11 @@ const DIALECT = "https://json-schema.org/draft/2020-12/schema";
 let shared: Ajv2020 | undefined;
 const ajv = (): Ajv2020 => (shared ??= new Ajv2020({ strict: false, validateFormats: false, verbose: true }));
 
+const holdsBigint = (value: Json): boolean =>
+  typeof value === "object" && value !== null ? Object.values(value).some(holdsBigint) : typeof value === "bigint";
+
 /** A value with doubles for its bigints, which ajv does not take for numbers. */
-export const forAjv = (value: Json): unknown => JSON.parse(compactJson(value));
+export const forAjv = (value: Json): unknown => (holdsBigint(value) ? JSON.parse(compactJson(value)) : value);
 
 export function invalid(pointer: string, cause: string, remedy: string): LaserDataError {
   return failure("schema/invalid", "", `The JSON Schema does not compile at #${pointer}: ${cause}.`, remedy);

@@ -8,7 +8,7 @@ const DATA = new Set(["const", "default"]);
 const UNORDERED = new Set(["required", "enum", "type"]);
 
 const asSet = (value: SchemaJson): string[] =>
-  [...new Set((isSchemaArray(value) ? value : [value]).map(canonicalJson))].sort();
+  isSchemaArray(value) ? [...new Set(value.map(canonicalJson))].sort() : [canonicalJson(value)];
 
 /** Fingerprints are stored in users' state, so what this hashes must never change. */
 export function identify(json: SchemaJson, document: Document): { fingerprint: string; documentation: string } {
@@ -31,7 +31,8 @@ export function identify(json: SchemaJson, document: Document): { fingerprint: s
     if (!isSchemaObject(value)) return value;
     const isSchema = document.schemas.has(pointer);
     const members: [string, SchemaJson][] = [];
-    for (const [key, item] of Object.entries(value)) {
+    for (const key of Object.keys(value)) {
+      const item = value[key] as SchemaJson;
       const place = `${pointer}/${escapeKey(key)}`;
       const kept = isSchema ? keyword(key, item, place) : meaning(item, place);
       if (kept !== undefined) members.push([key, kept]);

@@ -129,7 +129,7 @@ const tagsOf = perPremise<readonly { key: string; values: NonNullable<ReturnType
 
 /** Whether a node is for another type or another tag than the premise's. */
 export function isOtherVariant(premise: Premise, node: Node): boolean {
-  return closure([node]).some(
+  return (node.all.length === 0 ? [node] : closure([node])).some(
     (part) =>
       !premise.kinds.some((kind) => part.kinds?.includes(kind) ?? true) ||
       tagsOf(premise).some(({ key, values }) =>

@@ -69,19 +69,42 @@ export interface Node extends Partial<Record<(typeof SINGLE)[number], Node>> {
 }
 
 let nodes = 0;
-const BLANK = {
-  limits: {},
-  hints: {},
-  required: [],
-  properties: new Map<string, Node>(),
-  patternProperties: [],
-  prefixItems: [],
-  all: [],
-  conditions: [],
-  examples: [],
-};
+const NONE: readonly never[] = [];
+const NO_KEYWORDS = {};
+const NO_PROPERTIES = new Map<string, Node>();
 
-export const createNode = (keywords: Partial<Node>): Node => ({ id: nodes++, ...BLANK, ...keywords });
+/** Every keyword is spelled out, present or not: nodes of one layout are read several times faster. */
+export const createNode = (keywords: Partial<Node>): Node =>
+  Object.assign(
+    {
+      id: nodes++,
+      resource: undefined,
+      kinds: undefined,
+      values: undefined,
+      limits: NO_KEYWORDS,
+      hints: NO_KEYWORDS,
+      pattern: undefined,
+      uniqueItems: undefined,
+      required: NONE,
+      properties: NO_PROPERTIES,
+      patternProperties: NONE,
+      propertyNames: undefined,
+      additionalProperties: undefined,
+      unevaluatedProperties: undefined,
+      prefixItems: NONE,
+      items: undefined,
+      contains: undefined,
+      unevaluatedItems: undefined,
+      all: NONE,
+      anyOf: undefined,
+      oneOf: undefined,
+      not: undefined,
+      conditions: NONE,
+      dynamic: undefined,
+      examples: NONE,
+    },
+    keywords,
+  );
 
 export const ANYTHING = createNode({});
 export const NOTHING = createNode({ kinds: [] });
@@ -95,8 +118,9 @@ export function closure(start: Iterable<Node>, through = (node: Node): readonly 
 
 /** The subschemas that may apply to the same value as the node, other than under `not`. */
 export function inPlace(node: Node): Node[] {
-  const conditional = node.conditions.flatMap(({ test, pass, fail }) => [test, pass, fail]);
-  return [...node.all, ...(node.anyOf ?? []), ...(node.oneOf ?? []), ...conditional];
+  const found = [...node.all, ...(node.anyOf ?? NONE), ...(node.oneOf ?? NONE)];
+  for (const { test, pass, fail } of node.conditions) found.push(test, pass, fail);
+  return found;
 }
 
 /** What `properties`, `patternProperties` and `additionalProperties` ask of the value under a key. */

@@ -37,6 +37,8 @@ interface Parser {
 }
 
 const DEFAULT_BASE = "json-schema:///";
+const LIMIT_NAMES = new Set<string>(LIMITS);
+const HINT_NAMES = new Set<string>(HINTS);
 
 function absolute(reference: string, base: string, pointer: string): string {
   if (reference === "") return base;
@@ -51,17 +53,19 @@ function enter(parser: Parser, uri: string, json: Json, pointer: string): Scope 
   return scope;
 }
 
+const kindsOfType = (type: string): Kind[] => (type === "number" ? ["integer", "fraction"] : [type as Kind]);
+
 function readAssertions(node: Node, json: JsonObject, pointer: string): void {
-  if (json.type !== undefined) {
-    const types = [json.type].flat() as string[];
-    node.kinds = [...new Set(types.flatMap((type) => (type === "number" ? ["integer", "fraction"] : type)))] as Kind[];
-  }
+  if (typeof json.type === "string") node.kinds = kindsOfType(json.type);
+  else if (json.type) node.kinds = [...new Set((json.type as string[]).flatMap(kindsOfType))];
   const only = json.const;
   const listed = isList(json.enum) ? json.enum : only === undefined ? undefined : [only];
   const values = listed?.filter((value) => only === undefined || keyOf(value) === keyOf(only));
   if (values) node.values = new Map(values.map((value) => [keyOf(value), value]));
-  for (const key of LIMITS) if (key in json) node.limits = { ...node.limits, [key]: json[key] };
-  for (const key of HINTS) if (key in json) node.hints = { ...node.hints, [key]: json[key] };
+  for (const key in json) {
+    if (LIMIT_NAMES.has(key)) node.limits = { ...node.limits, [key]: json[key] };
+    else if (HINT_NAMES.has(key)) node.hints = { ...node.hints, [key]: json[key] };
+  }
   if (typeof json.pattern === "string") node.pattern = compilePattern(json.pattern, `${pointer}/pattern`);
   if (json.uniqueItems) node.uniqueItems = true;
   if (json.required) node.required = json.required as string[];
@@ -87,10 +91,17 @@ function read(parser: Parser, json: Json | undefined, pointer: string, outer: Sc
       parser.references.push({ node, keyword, target, scope, pointer: `${pointer}/${keyword}` });
     }
   }
+  // Most of a schema is leaves, such as {"type": "string"}.
+  if (Object.values(json).some((value) => typeof value !== "string" && typeof value !== "number")) {
+    readSubschemas(parser, node, json, pointer, scope);
+  }
+  return node;
+}
 
+function readSubschemas(parser: Parser, node: Node, json: JsonObject, pointer: string, scope: Scope): void {
   const one = (keyword: string): Node => read(parser, json[keyword], `${pointer}/${keyword}`, scope);
   const members = (keyword: string): [string, Node][] =>
-    Object.entries(json[keyword] ?? {}).map(([key, item]: [string, Json]) => [
+    json[keyword] === undefined ? [] : Object.entries(json[keyword] ?? {}).map(([key, item]: [string, Json]) => [
       key,
       isList(item)
         ? createNode({ required: item as string[] })
@@ -118,7 +129,6 @@ function read(parser: Parser, json: Json | undefined, pointer: string, outer: Sc
   ];
   ["$defs", "definitions"].forEach(members);
   one("contentSchema");
-  return node;
 }
 
 function dangling({ keyword, target, pointer }: Reference, name: string, names: Iterable<string>): Error {

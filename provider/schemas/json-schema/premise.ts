@@ -21,6 +21,8 @@ export interface Premise {
   readonly choices: readonly { readonly union: boolean; readonly branches: () => readonly Branch[] }[];
   readonly kinds: readonly Kind[];
   readonly required: ReadonlySet<string>;
+  /** What `perPremise` remembers, at each question's own index. */
+  readonly answers: ({ answer: unknown } | undefined)[];
 }
 
 /** What one comparison shares. */
@@ -40,19 +42,28 @@ export function spend(world: World, steps: number): void {
   if (world.fuel < 0) throw new OutOfFuel();
 }
 
+let questions = 0;
+
 /** Remembers an answer for each premise. A question that comes back to itself gets `meanwhile`. */
 export function perPremise<Answer>(meanwhile: Answer, ask: (premise: Premise) => Answer): (premise: Premise) => Answer {
-  const answers = new WeakMap<Premise, Answer>();
+  const question = questions++;
   return (premise) => {
-    if (!answers.has(premise)) answers.set(premise, meanwhile).set(premise, ask(premise));
-    return answers.get(premise) as Answer;
+    let known = premise.answers[question];
+    if (!known) {
+      premise.answers[question] = known = { answer: meanwhile };
+      known.answer = ask(premise);
+    }
+    return known.answer as Answer;
   };
 }
 
-const idsOf = (nodes: Iterable<Node>): string =>
-  Array.from(nodes, (node) => node.id)
+const idsOf = (nodes: readonly Node[]): string =>
+  nodes
+    .map((node) => node.id)
     .sort((a, b) => a - b)
     .join();
+
+const NO_KEYS: ReadonlySet<string> = new Set();
 
 function settle(world: World, key: string, hold: readonly Node[], exclude: readonly Node[]): Premise {
   const nodes = new Set(hold);
@@ -84,14 +95,15 @@ function settle(world: World, key: string, hold: readonly Node[], exclude: reado
       }
     }
   }
-  let kinds = KINDS.filter((kind) => [...nodes].every((node) => node.kinds?.includes(kind) ?? true));
+  const held = [...nodes];
+  let kinds = KINDS.filter((kind) => held.every((node) => node.kinds?.includes(kind) ?? true));
   for (const node of excluded) {
-    if (among(nodes, node)) kinds = [];
-    else if (isBare(node, { kinds: node.kinds })) kinds = kinds.filter((kind) => !(node.kinds?.includes(kind) ?? true));
+    if (held.some((other) => world.same(other, node))) kinds = [];
+    else if (node.properties.size === 0 && isBare(node, { kinds: node.kinds })) kinds = kinds.filter((kind) => !(node.kinds?.includes(kind) ?? true));
   }
-  const required = new Set([...nodes].flatMap((node) => node.required));
+  const required = held.some((node) => node.required.length > 0) ? new Set(held.flatMap((node) => node.required)) : NO_KEYS;
   choices.sort((a, b) => Number(b.union) - Number(a.union));
-  return { key, world, nodes: [...nodes], excluded: [...excluded], choices, kinds, required };
+  return { key, world, nodes: held, excluded: [...excluded], choices, kinds, required, answers: [] };
 }
 
 /** Whether a node says these things and nothing else. */
@@ -101,7 +113,7 @@ export function isBare(node: Node, keywords: Partial<Node> = {}): boolean {
 
 export function premiseOf(world: World, hold: readonly Node[], exclude: readonly Node[] = []): Premise {
   const held = closure(hold);
-  const key = `${idsOf(held)}!${idsOf(new Set(exclude))}`;
+  const key = `${idsOf(held)}!${idsOf(exclude.length > 1 ? [...new Set(exclude)] : exclude)}`;
   spend(world, 1 + (held.length + exclude.length) / 8);
   return remember(world.premises, key, () => settle(world, key, held, exclude));
 }

@@ -1,40 +1,50 @@
 import { ANYTHING, createNode, inPlace, SINGLE, type Node } from "./model";
-import { keyOf, remember } from "./values";
+import { remember } from "./values";
 
-interface Outline {
-  /** Everything that the node says by itself, and where its subschemas sit. */
-  readonly text: string;
-  readonly children: readonly Node[];
+function sameMembers(a: readonly string[] | undefined, b: readonly string[] | undefined): boolean {
+  if (a === b) return true;
+  if (!a || a.length !== b?.length) return false;
+  return a.every((item, at) => item === b[at]) || new Set([...a, ...b]).size === a.length;
 }
 
-const outlines = new WeakMap<Node, Outline>();
+function sameKeys(a: ReadonlyMap<string, unknown> | undefined, b: ReadonlyMap<string, unknown> | undefined): boolean {
+  if (a === b) return true;
+  if (!a || a.size !== b?.size) return false;
+  for (const key of a.keys()) if (!b.has(key)) return false;
+  return true;
+}
 
-function outline(node: Node): Outline {
-  const known = outlines.get(node);
-  if (known) return known;
-  const names = [...node.properties.keys()].sort();
-  const singles = SINGLE.filter((keyword) => node[keyword]);
-  const made = {
-    text: JSON.stringify([
-      [node.kinds?.toSorted(), node.values && [...node.values.keys()].sort(), keyOf(node.limits), node.hints],
-      [node.pattern?.source, node.uniqueItems, node.required.toSorted(), names, singles],
-      [node.patternProperties.map(({ source }) => source), node.prefixItems.length],
-      [node.all.length, node.anyOf?.length, node.oneOf?.length, node.conditions.length],
-    ]),
-    children: [
-      ...names.map((name) => node.properties.get(name) as Node),
-      ...singles.map((keyword) => node[keyword] as Node),
-      ...node.patternProperties.map((pattern) => pattern.node),
-      ...node.prefixItems,
-      ...inPlace(node),
-    ],
-  };
-  outlines.set(node, made);
-  return made;
+function sameKeywords(a: Readonly<Record<string, unknown>>, b: Readonly<Record<string, unknown>>): boolean {
+  return a === b || Object.keys({ ...a, ...b }).every((key) => a[key] === b[key]);
 }
 
 /** Whether two nodes have the same keywords, whatever their subschemas say. */
-export const sameOutline = (a: Node, b: Node): boolean => outline(a).text === outline(b).text;
+export const sameOutline = (a: Node, b: Node): boolean =>
+  a.all.length === b.all.length &&
+  a.anyOf?.length === b.anyOf?.length &&
+  a.oneOf?.length === b.oneOf?.length &&
+  a.conditions.length === b.conditions.length &&
+  a.prefixItems.length === b.prefixItems.length &&
+  a.pattern?.source === b.pattern?.source &&
+  a.uniqueItems === b.uniqueItems &&
+  sameMembers(a.kinds, b.kinds) &&
+  sameMembers(a.required, b.required) &&
+  sameKeys(a.values, b.values) &&
+  sameKeys(a.properties, b.properties) &&
+  sameKeywords(a.limits, b.limits) &&
+  sameKeywords(a.hints, b.hints) &&
+  a.patternProperties.length === b.patternProperties.length &&
+  a.patternProperties.every(({ source }, at) => source === b.patternProperties[at]?.source) &&
+  SINGLE.every((keyword) => !a[keyword] === !b[keyword]);
+
+/** A node's subschemas, in an order that pairs them with those of `like`, which has the same outline. */
+function children(node: Node, like: Node): Node[] {
+  const found = inPlace(node).concat(node.prefixItems);
+  for (const name of like.properties.keys()) found.push(node.properties.get(name) as Node);
+  for (const pattern of node.patternProperties) found.push(pattern.node);
+  for (const keyword of SINGLE) if (node[keyword]) found.push(node[keyword]);
+  return found;
+}
 
 const REFERENCE = createNode({ all: [ANYTHING] });
 
@@ -43,6 +53,10 @@ export function referent(node: Node): Node {
   while (node.all.length === 1 && sameOutline(node, REFERENCE)) node = node.all[0] as Node;
   return node;
 }
+
+/** A oneOf asks about every pair of its branches, which nearly always differ in a required property. */
+const hasOtherTag = (a: Node, b: Node): boolean =>
+  a.required.some((key) => !sameKeys(a.properties.get(key)?.values, b.properties.get(key)?.values));
 
 export type Same = (a: Node, b: Node) => boolean;
 
@@ -58,24 +72,26 @@ export function sameness(): Same {
   const about = (node: Node): Map<Node, boolean> => remember(answers, node, () => new Map<Node, boolean>());
   return (first, second) => {
     if (first === second) return true;
-    if (!sameOutline(first, second)) return false;
-    const known = about(first).get(second);
+    const known = answers.get(first)?.get(second);
     if (known !== undefined) return known;
+    if (!sameOutline(first, second) || hasOtherTag(first, second)) return false;
     const assumed: Pair[] = [];
     const queue: Pair[] = [{ a: first, b: second }];
     for (const pair of queue) {
       const { a, b } = pair;
-      const answer = a === b || about(a).get(b);
+      const answer = a === b || answers.get(a)?.get(b);
       if (answer) continue;
       if (answer === false || !sameOutline(a, b)) {
         for (const guess of assumed) about(guess.a).delete(guess.b);
         for (let at: Pair | undefined = pair; at; at = at.parent) about(at.a).set(at.b, false);
         return false;
       }
+      const [own, others] = [children(a, a), children(b, a)];
+      // Most nodes are leaves, which are quicker to compare again than to remember.
+      if (own.length === 0) continue;
       about(a).set(b, true);
       assumed.push(pair);
-      const others = outline(b).children;
-      outline(a).children.forEach((child, index) => queue.push({ a: child, b: others[index] as Node, parent: pair }));
+      own.forEach((child, index) => queue.push({ a: child, b: others[index] as Node, parent: pair }));
     }
     return true;
   };

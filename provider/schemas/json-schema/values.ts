@@ -25,7 +25,8 @@ export function kindOf(value: Json): Kind {
 export const keyOf = (value: Json): string =>
   typeof value === "number" && !Number.isFinite(value) ? String(value) : canonicalJson(value);
 
-export const escapeKey = (key: string): string => key.replaceAll("~", "~0").replaceAll("/", "~1");
+export const escapeKey = (key: string): string =>
+  /[~/]/.test(key) ? key.replaceAll("~", "~0").replaceAll("/", "~1") : key;
 
 export const narrowest = (whole: bigint): Numeric => (Number.isSafeInteger(Number(whole)) ? Number(whole) : whole);
 

@@ -26,6 +26,8 @@ function weight(value: Json): number {
   return weights.get(value) ?? 1;
 }
 
+export const isPrintable = (value: Json): boolean => weight(value) <= MAX_SIZE;
+
 function sizes(premise: Premise, kind: Sized, near: readonly Node[]): number[] {
   const { min, max } = sizeRange(premise, kind);
   const limits = near.flatMap((node) => [
@@ -92,6 +94,7 @@ export function* spareKeys(premise: Premise, near: readonly Node[], count: numbe
 }
 
 function object(premise: Premise, size: number, fixed?: readonly [string, Json]): Json | undefined {
+  if (fixed && size <= 1 && premise.required.size === 0) return Object.fromEntries([fixed]);
   const members = new Map<string, Json>();
   const fill = (key: string): boolean => {
     const [value] = key === fixed?.[0] ? [fixed[1]] : samples(memberOf(premise, key));
@@ -138,7 +141,7 @@ function collect(
   const found = new Map<string, Json>();
   for (const variant of variants(premise)) {
     for (const value of make(variant)) {
-      if (value === undefined || weight(value) > MAX_SIZE) continue;
+      if (value === undefined || !isPrintable(value)) continue;
       spend(premise.world, 1 + weight(value) / 2);
       if (keep(value) && admits(premise, value)) found.set(keyOf(value), value);
       if (found.size >= most) return [...found.values()];
@@ -173,8 +176,8 @@ export function withMember(premise: Premise, key: string, values: readonly Json[
   if (premise.choices.length + premise.excluded.length === 0) {
     // With nothing to choose, testing is left to the whole record: at every level it would cost the depth squared.
     spend(premise.world, values.length * (1 + premise.required.size));
-    const made = values.map((value) => object(premise, sizeRange(premise, "object").min, [key, value]));
-    return made.filter((value): value is Json => value !== undefined && weight(value) <= MAX_SIZE);
+    const { min } = sizeRange(premise, "object");
+    return values.map((value) => object(premise, min, [key, value])).filter((value) => value !== undefined);
   }
   return collect(premise, KEPT, (variant) =>
     values.map((value) => object(variant, sizeRange(variant, "object").min, [key, value])),
