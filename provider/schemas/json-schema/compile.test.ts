@@ -44,10 +44,23 @@ describe("validation", () => {
     expect(refused).toEqual([2n ** 63n, 0.075]);
   });
 
-  it("takes patterns as Rust spells them", () => {
-    const schema = compile({ pattern: "(?i)^(?P<n>\\p{L})\\-\\_$" });
-    expect(["É-_", "1-_"].map((value) => schema.validate(value).length)).toEqual([0, 1]);
+  // The answers of jsonschema-regex 0.60.1 with fancy-regex 0.19.2.
+  it.each([
+    ["(?i)^(?P<n>\\p{L})\\-\\_$", "É-_", "1-_"],
+    ["^(?i)a$", "A", "b"],
+    ["\\Aab\\z", "ab", "Aabz"],
+    ["^\\x{41}\\pL\\p{Greek}$", "Aéα", "Aéa"],
+    ["^[]a]]}$", "]]}", "b]}"],
+    ["^[\\w.-]{1,2}$", "a-", "a-."],
+    ["^(?=/)/u/{id}$", "/u/{id}", "/u/1"],
+  ])("takes the pattern %s as LaserData does", (pattern, ...values) => {
+    expect(values.map((value) => compile({ pattern }).validate(value).length)).toEqual([0, 1]);
   });
+
+  it.each(["^[\\w-.]+$", "^/u/{id}$", "a{,3}", "[^]", "[]", "[\\0-\\x1f]", "[\\b]", "\\uD83D\\uDE00", "\\e", "a\\Z"])(
+    "refuses the pattern %s as LaserData does",
+    (pattern) => expect(() => compile({ pattern })).toThrow("is not a regular expression"),
+  );
 });
 
 describe("the shape", () => {

@@ -3,6 +3,7 @@ import { failure, nearest, type LaserDataError } from "../../findings";
 import { compactJson } from "../json-text";
 import type { Json } from "../types";
 import type { Pattern } from "./model";
+import { toRegex } from "./pattern";
 
 const DIALECT = "https://json-schema.org/draft/2020-12/schema";
 
@@ -61,27 +62,13 @@ export function checkKeywords(schema: Json, pointer: string): void {
   throw explain({ ...deepest, instancePath: pointer + deepest.instancePath });
 }
 
-/** LaserData's engine is Rust's, which also takes leading flags, `(?P<name>` and a needless escape such as `\_`. */
-export function toRegex(source: string): RegExp {
-  const [, flags = "", body = ""] = /^(?:\(\?([ims]+)\))?(.*)$/s.exec(source) ?? [];
-  const plain = body.replace(/\\(.)|\(\?P</gsu, (all, char?: string) => {
-    if (char === undefined) return "(?<";
-    return /[ !"#%&',\-:;=@_`~]/.test(char) ? `\\x${char.charCodeAt(0).toString(16)}` : all;
-  });
-  try {
-    return new RegExp(plain, `u${flags}`);
-  } catch {
-    // Only without the flag does JavaScript take a lone bracket, or a dash after a class as in [\w-.].
-    return new RegExp(plain, flags);
-  }
-}
-
 export function compilePattern(source: string, pointer: string): Pattern {
   try {
     return { source, regex: toRegex(source) };
   } catch (error) {
     const cause = (error as Error).message.split(": ").at(-1);
-    throw invalid(pointer, `${JSON.stringify(source)} is not a regular expression (${cause})`, "Correct the pattern.");
+    const remedy = String.raw`Write it in the syntax that JavaScript and Rust share: escape a dash after a class, as in [\w\-.], and a brace that is no count.`;
+    throw invalid(pointer, `${JSON.stringify(source)} is not a regular expression that can be used (${cause})`, remedy);
   }
 }
 
