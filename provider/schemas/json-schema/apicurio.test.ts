@@ -23,12 +23,19 @@ function convert(schema) {
   return result;
 }
 
+const UNANCHORED = "A pattern such as [a-z]* has no anchor and can match nothing, so every string passes it.";
+
 /** Our backward and forward verdicts where Apicurio's differ, and why ours stand. */
 const EXPLAINED = {
   "Complex: anyOf 1": ["compatible,compatible", "Both accept everything: maxLength passes whatever is not a string."],
   "Complex: oneOf 1": ["breaking,compatible", "A string of six characters matched one branch, and now matches both."],
   "Complex: oneOf 3": ["breaking,breaking", "A short string matched the only branch, and now matches both."],
   "Conditional: if": ["compatible,compatible", "The value added to the if is one that the property's enum refuses."],
+  "String: pattern 1": ["compatible,compatible", UNANCHORED],
+  "String: pattern 2": ["compatible,compatible", UNANCHORED],
+  "Conditional: then": ["compatible,compatible", UNANCHORED],
+  "Conditional: else": ["compatible,compatible", UNANCHORED],
+  "String: contentEncoding 3": ["unknown,unknown", "There is no encoding base1, so nothing is known of its values."],
   Const: ["compatible,compatible", "Neither accepts anything: the type is string and the const is an array."],
 };
 
@@ -36,19 +43,15 @@ apicurio.describe("Apicurio's JSON Schema pairs", () => {
   it("agree in both directions, but for those that are explained", () => {
     const { tests } = JSON.parse(readFileSync(join(apicurio.path, "jsonschema-compatibility-test-data.json"), "utf8"));
     const differing = {};
-    let undecided = 0;
     for (const { id, original, updated, compatibility } of tests) {
       const [previous, next] = [original, updated].map((schema) => compile(convert(schema)));
       const verdicts = ["backward", "forward"].map((direction) => format.compare(previous, next, direction).verdict);
-      const expected = [compatibility !== "none", compatibility === "both"];
-      if (verdicts.some((verdict, at) => (verdict === "compatible") !== expected[at])) differing[id] = verdicts.join();
-      else if (verdicts.includes("unknown")) undecided++;
+      const expected = [compatibility !== "none", compatibility === "both"].map((ok) =>
+        ok ? "compatible" : "breaking",
+      );
+      if (verdicts.join() !== expected.join()) differing[id] = verdicts.join();
     }
     expect(differing).toEqual(Object.fromEntries(Object.entries(EXPLAINED).map(([id, [verdicts]]) => [id, verdicts])));
-    expect({ pairs: tests.length, agree: tests.length - Object.keys(differing).length, undecided }).toEqual({
-      pairs: 145,
-      agree: 140,
-      undecided: 10,
-    });
+    expect([tests.length - Object.keys(differing).length, tests.length]).toEqual([135, 145]);
   });
 });

@@ -1,5 +1,7 @@
 import { gap, type Gap } from "./gap";
+import { breaksHint } from "./hints";
 import { createNode, HINTS, NUMBER_BOUNDS, SIZES, type Node, type Sized } from "./model";
+import { matchesEverything } from "./pattern";
 import { edge, type Premise } from "./premise";
 import { WITHIN } from "./validate";
 import { isMultiple } from "./values";
@@ -61,7 +63,7 @@ export function stringGaps(premise: Premise, reader: Node, range: { min: number;
   const patterns = premise.nodes.flatMap((node) => node.pattern?.source ?? []);
   const gaps = sizeGaps(premise, reader, "string", range, patterns.length === 0);
   const { pattern } = reader;
-  if (pattern && !patterns.includes(pattern.source)) {
+  if (pattern && !patterns.includes(pattern.source) && !matchesEverything(pattern.regex)) {
     const writer = patterns.length > 0 ? `pattern ${patterns.join(" and ")}` : "no pattern";
     const cause = { rule: "constraint", writer, reader: `pattern ${pattern.source}` } as const;
     gaps.push(gap(cause, premise, createNode({ pattern }), false));
@@ -74,7 +76,7 @@ export function stringGaps(premise: Premise, reader: Node, range: { min: number;
     gaps.push({
       cause: { rule: "hint", writer, reader: `${keyword} ${wanted}` },
       path: "",
-      sure: false,
+      sure: patterns.length === 0 && range.max > 0 && breaksHint(keyword, given, wanted),
       examples: () => [],
     });
   }

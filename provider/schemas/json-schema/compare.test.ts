@@ -121,9 +121,24 @@ it("cannot tell whether one pattern covers another", () => {
   expect([result.verdict, summary(result)]).toEqual(["unknown", ["cannot-tell"]]);
 });
 
-it("warns of a format that readers may now count on", () => {
-  const result = compare(string, { ...string, format: "uuid" });
-  expect([result.verdict, summary(result)]).toEqual(["unknown", ["annotation-changed"]]);
+it("takes a pattern that every string matches for no constraint", () => {
+  const verdicts = ["[a-z]*", "^[a-z]*$", "\\A\\z", "^(?!a)"].map(
+    (pattern) => compare(string, { ...string, pattern }).verdict,
+  );
+  expect(verdicts).toEqual(["compatible", "breaking", "breaking", "breaking"]);
+});
+
+it.each([
+  [{}, { format: "uuid" }, "breaking"],
+  [{ format: "date-time" }, { format: "date" }, "breaking"],
+  [{ contentMediaType: "image/png" }, { contentMediaType: "image/jpeg" }, "breaking"],
+  [{ pattern: "^a@b\\.c$" }, { format: "email" }, "unknown"],
+  [{ format: "uri" }, { format: "uri-reference" }, "unknown"],
+  [{}, { format: "sku" }, "unknown"],
+  [{ contentMediaType: "application/geo+json" }, { contentMediaType: "application/json" }, "unknown"],
+])("only warns of an annotation that readers may now count on: %j to %j is %s", (before, after, verdict) => {
+  const result = compare({ ...string, ...before }, { ...string, ...after });
+  expect(result).toMatchObject({ verdict, findings: [{ code: "schema/annotation-changed", severity: "warning" }] });
 });
 
 it("finds a break behind a recursive union that it first assumed to hold", () => {

@@ -101,12 +101,14 @@ function read(parser: Parser, json: Json | undefined, pointer: string, outer: Sc
 function readSubschemas(parser: Parser, node: Node, json: JsonObject, pointer: string, scope: Scope): void {
   const one = (keyword: string): Node => read(parser, json[keyword], `${pointer}/${keyword}`, scope);
   const members = (keyword: string): [string, Node][] =>
-    json[keyword] === undefined ? [] : Object.entries(json[keyword] ?? {}).map(([key, item]: [string, Json]) => [
-      key,
-      isList(item)
-        ? createNode({ required: item as string[] })
-        : read(parser, item, `${pointer}/${keyword}/${escapeKey(key)}`, scope),
-    ]);
+    json[keyword] === undefined
+      ? []
+      : Object.entries(json[keyword] ?? {}).map(([key, item]: [string, Json]) => [
+          key,
+          isList(item)
+            ? createNode({ required: item as string[] })
+            : read(parser, item, `${pointer}/${keyword}/${escapeKey(key)}`, scope),
+        ]);
   const list = (keyword: string): Node[] => members(keyword).map(([, item]) => item);
 
   for (const keyword of SINGLE) if (keyword in json) node[keyword] = one(keyword);

@@ -99,9 +99,12 @@ function settle(world: World, key: string, hold: readonly Node[], exclude: reado
   let kinds = KINDS.filter((kind) => held.every((node) => node.kinds?.includes(kind) ?? true));
   for (const node of excluded) {
     if (held.some((other) => world.same(other, node))) kinds = [];
-    else if (node.properties.size === 0 && isBare(node, { kinds: node.kinds })) kinds = kinds.filter((kind) => !(node.kinds?.includes(kind) ?? true));
+    else if (node.properties.size === 0 && isBare(node, { kinds: node.kinds }))
+      kinds = kinds.filter((kind) => !(node.kinds?.includes(kind) ?? true));
   }
-  const required = held.some((node) => node.required.length > 0) ? new Set(held.flatMap((node) => node.required)) : NO_KEYS;
+  const required = held.some((node) => node.required.length > 0)
+    ? new Set(held.flatMap((node) => node.required))
+    : NO_KEYS;
   choices.sort((a, b) => Number(b.union) - Number(a.union));
   return { key, world, nodes: held, excluded: [...excluded], choices, kinds, required, answers: [] };
 }
