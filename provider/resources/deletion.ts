@@ -33,7 +33,7 @@ function recreated({ createdAt }: StreamDetails, memory: Memory | undefined): bo
   return memory?.created !== undefined && memory.created !== String(createdAt);
 }
 
-/** The memory after a refresh. A successor is taken over, and shows as drift until the next update. */
+/** The memory after a refresh. A successor shows as drift until an update takes it over. */
 export function refreshed(details: StreamDetails, memory: Memory | undefined, live: Live): Memory {
   const anew = recreated(details, memory);
   if (anew) {
@@ -45,9 +45,12 @@ export function refreshed(details: StreamDetails, memory: Memory | undefined, li
   return { created: String(details.createdAt), drifted: anew ? "name" : memory?.drifted };
 }
 
-/** Whether a delete still has its object. A successor that no refresh has shown holds someone else's messages. */
+/**
+ * Whether a delete still has its object. A successor holds someone else's messages until an update has taken it over.
+ * A refresh is not enough: `up --refresh` after a crash in a delete would remove whatever has the name by then.
+ */
 export function stillOurs(details: StreamDetails | undefined, memory: Memory, live: Live): boolean {
-  if (!details || !recreated(details, memory)) return details !== undefined;
+  if (!details || !(memory.drifted || recreated(details, memory))) return details !== undefined;
   const message = `The "${details.name}" that this stack made is gone. Another of that name was made since, and is left in place.`;
   live.raise([finding("resource/recreated", "", message, "Delete it by hand if it is not needed.")]);
   return false;

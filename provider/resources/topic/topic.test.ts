@@ -94,3 +94,21 @@ test("a recreated topic is drift, its binding is applied again, and a delete tha
   const reapplied = await site.run().update(bound, bound.inputs);
   expect((await site.run().plan(reapplied, bound.inputs)).action).toBe("same");
 });
+
+test.each([
+  ["Topic", { ...orders, allowDeletion: true }],
+  ["Stream", { name: "store", allowDeletion: true }],
+])("a %s made again by someone else is deleted only once an update has taken it over", async (kind, declared) => {
+  const made = await site.run().create(kind, declared);
+  await site.run().delete(made);
+  const successor = await site.run().create(kind, declared);
+
+  const refreshed = await site.run().refresh(await site.run().refresh(made));
+  const destroying = site.run();
+  await destroying.delete(refreshed);
+  expect(destroying.saidCodes()).toContain("resource/recreated");
+  expect(await site.run().refresh(successor)).toBeDefined();
+
+  await site.run().delete(await site.run().update(refreshed, declared));
+  expect(await site.run().refresh(successor)).toBeUndefined();
+});
