@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { createHash, randomUUID } from "node:crypto";
 import { appendFileSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -8,8 +8,8 @@ export interface Claims {
   add(key: string): void;
   /** Claimed by this process. */
   has(key: string): boolean;
-  /** Claimed by any provider process of the run. */
-  hasAnywhere(key: string): boolean;
+  /** What each other provider process of the run has claimed by now. */
+  ofPeers(): Pick<Claims, "has">[];
   close(): void;
 }
 
@@ -33,12 +33,12 @@ export function openClaims(run: string | undefined): Claims {
     return {
       add: (key) => void own.add(key),
       has: (key) => own.has(key),
-      hasAnywhere: (key) => own.has(key),
+      ofPeers: () => [],
       close: () => own.clear(),
     };
   }
   const prefix = `pulumi-laserdata-claims.${digest(run)}.`;
-  const file = join(tmpdir(), `${prefix}${process.pid}`);
+  const file = join(tmpdir(), `${prefix}${process.pid}.${randomUUID()}`);
   const remove = (): void => rmSync(file, { force: true });
   let listed: { readonly at: number; readonly peers: readonly string[] } | undefined;
 
@@ -46,11 +46,8 @@ export function openClaims(run: string | undefined): Claims {
     const at = statSync(tmpdir()).mtimeMs;
     if (listed?.at !== at) {
       const names = readdirSync(tmpdir()).filter((name) => name.startsWith(prefix));
-      const pids = names.map((name) => Number(name.slice(prefix.length)));
-      listed = {
-        at,
-        peers: pids.filter((pid) => pid !== process.pid && alive(pid)).map((pid) => join(tmpdir(), `${prefix}${pid}`)),
-      };
+      const living = names.filter((name) => alive(parseInt(name.slice(prefix.length))));
+      listed = { at, peers: living.map((name) => join(tmpdir(), name)).filter((peer) => peer !== file) };
     }
     return listed.peers;
   }
@@ -63,7 +60,10 @@ export function openClaims(run: string | undefined): Claims {
       appendFileSync(file, `${digest(key)}\n`, { mode: 0o600 });
     },
     has: (key) => own.has(key),
-    hasAnywhere: (key) => own.has(key) || peers().some((peer) => readFileSync(peer, "utf8").includes(digest(key))),
+    ofPeers: () =>
+      peers()
+        .map((peer) => readFileSync(peer, "utf8"))
+        .map((text) => ({ has: (key) => text.includes(digest(key)) })),
     close() {
       process.off("exit", remove);
       remove();

@@ -2,13 +2,13 @@ import { finding, LaserDataError, type Finding } from "../findings";
 import type { CommonInputs } from "./behaviour";
 import { complete, parseInputs } from "./draft";
 import { mismatch } from "./identity";
+import { locate, own } from "./ownership";
 import { planEdit } from "./plan";
 import { objectKey } from "./run";
 import { isOutage } from "./session";
 import { fromStored } from "./state";
 import { keyOf, speaking, voiceFor, type Step } from "./step";
 import type { Change, Plan, Props, Stored } from "./types";
-import { own } from "./write";
 
 /** The engine shows which inputs cause a replacement, and has no place for why. */
 function replaceReason({ changes }: Plan): Finding[] {
@@ -50,8 +50,10 @@ export async function diff<I extends CommonInputs>(step: Step<I>, stored: Stored
 
     // A refresh diffs too, and then nothing was checked: only what the program declares may be protected from deletes.
     const key = keyOf(behaviour, draft.values);
-    if (key !== undefined && session.run.claims.has(objectKey(kind, key)))
+    if (key !== undefined && session.run.claims.has(objectKey(kind, key))) {
       own(step, key, old.id, plan.action === "same");
+      if (!session.misplaced) locate(step, old.id, old.memory);
+    }
 
     const unsettled =
       old.memory.drifted ?? (old.memory.pending && Object.keys(behaviour.replaceOn).find((name) => name in given));

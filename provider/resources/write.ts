@@ -5,26 +5,13 @@ import type { CommonInputs, Live, Observed, Recorded, Sent } from "./behaviour";
 import { readingRules } from "./check";
 import { complete, parseInputs, type Draft } from "./draft";
 import { identityOf, mismatch } from "./identity";
+import { isDeclared, locate, own } from "./ownership";
 import { found } from "./rules";
 import { objectKey } from "./run";
 import type { Voice } from "./session";
 import { fromStored, toStored, type Memory } from "./state";
 import { keyOf, speaking, voiceFor, type Step } from "./step";
 import { PartialFailure, type Props, type Stored } from "./types";
-
-const resolved = (key: string): string => `${key} has an id`;
-
-/** Records which object a declaration turned out to mean. `alone` keeps a second resource from adopting it. */
-export function own<I extends CommonInputs>(
-  { kind, session: { run } }: Step<I>,
-  key: string,
-  id: string,
-  alone: boolean,
-): void {
-  run.claims.add(objectKey(kind, id));
-  if (key !== id) run.claims.add(objectKey(kind, resolved(key)));
-  if (alone) run.owned.add(objectKey(kind, id));
-}
 
 /** The engine sends only checked and known inputs here, but a saved state or another tool might not. */
 function usable<I>(draft: Draft<I>): I {
@@ -56,8 +43,11 @@ async function settle<I extends CommonInputs>(
   voice: Voice,
   before?: Memory,
 ): Promise<Stored> {
-  const store = (memory: Memory): Stored =>
-    toStored(Object.keys(step.behaviour.inputs.shape), draft.raw, { ...sent, memory: { ...memory, ...sent.memory } });
+  const store = (identity: Memory): Stored => {
+    const memory = { ...identity, ...sent.memory };
+    locate(step, sent.id, memory);
+    return toStored(Object.keys(step.behaviour.inputs.shape), draft.raw, { ...sent, memory });
+  };
   // Read before and after: the first write may be what makes the control stream, and a failed read must not lose the id.
   const earlier = await identityOf(live, before).catch((): Memory => ({
     ...before,
@@ -149,9 +139,7 @@ export async function remove<I extends CommonInputs>(step: Step<I>, stored: Stor
   const old = fromStored(behaviour, stored);
   const voice = await voiceFor(step, old.draft, stored.id);
   return speaking(voice, async () => {
-    const claimed = (key: string): boolean => session.run.claims.hasAnywhere(objectKey(kind, key));
-    const key = behaviour.key?.(old.draft.values);
-    const declared = claimed(old.id) || (key !== undefined && claimed(key) && !claimed(resolved(key)));
+    const declared = isDeclared(step, old);
     if (declared || session.deployment.settings.retain.includes(old.id)) {
       const why = declared ? "the program still declares it" : "the retain setting names it";
       voice.weigh([finding("resource/kept", "", `"${old.id}" was left in place, because ${why}.`, "Nothing to do.")]);
