@@ -54,7 +54,8 @@ export async function survey(config: object): Promise<Survey> {
     for (const { name, createdAt } of await iggy.streams()) {
       if (name === control.stream) continue;
       items.push({ ...item.Stream(name), identity: createdAt });
-      for (const topic of await iggy.topics(name)) items.push({ ...item.Topic(name, topic), identity: topic.createdAt });
+      for (const topic of await iggy.topics(name))
+        items.push({ ...item.Topic(name, topic), identity: topic.createdAt });
     }
     const fingerprints = new Map<number, string>();
     for (const { schema, dropped } of await deployment.shared.schemas()) {
@@ -67,7 +68,8 @@ export async function survey(config: object): Promise<Survey> {
     for (const { source, default_projection, allowed_projections, notify } of await deployment.shared.bindings()) {
       items.push(item.Binding(source, default_projection, [...allowed_projections], notify));
     }
-    const { messages = [] } = (await iggy.poll(control, { partition: 0, from: { offset: 0 }, count: MOST_COMMANDS })) ?? {};
+    const { messages = [] } =
+      (await iggy.poll(control, { partition: 0, from: { offset: 0 }, count: MOST_COMMANDS })) ?? {};
     expect(messages.length).toBeLessThan(MOST_COMMANDS);
     return { items, fingerprints, commands: messages.map(({ payload }) => decode(payload).command) };
   } finally {

@@ -12,7 +12,10 @@ const OWNERS = ["north", "south"];
 
 /** With more schemas, which have no dependencies and so all ask for an id at once. */
 function programFor(owner: string, version: number): Declarations {
-  const schemas = [1, 2, 3, 4].map((n) => [`extra${n}`, ["Schema", { name: owner, avro: avro([`f${n}`, `v${version}`]) }]]);
+  const schemas = [1, 2, 3, 4].map((n) => [
+    `extra${n}`,
+    ["Schema", { name: owner, avro: avro([`f${n}`, `v${version}`]) }],
+  ]);
   return { ...chain(owner, version), ...Object.fromEntries(schemas) };
 }
 
@@ -97,7 +100,9 @@ describe.each(dialects)("when two stacks write at the same moment in the %s dial
 
   if (dialect === "index") return;
   test("one pinned id goes to one of them", async () => {
-    const programs = OWNERS.map((name): Declarations => ({ order: ["Schema", { name, schemaId: 7, avro: avro([name]) }] }));
+    const programs = OWNERS.map((name): Declarations => ({
+      order: ["Schema", { name, schemaId: 7, avro: avro([name]) }],
+    }));
     expect(await contest("RegisterSchema", programs)).toContain("command/rejected");
   });
 });
