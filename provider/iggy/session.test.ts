@@ -1,4 +1,4 @@
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -149,7 +149,8 @@ describe("connections", () => {
     await expect(client(url, token).stream("loop")).rejects.toThrow("deployment/bad-reply");
   });
 
-  test("a private certificate is trusted only through caFile", async () => {
+  const withOpenssl = spawnSync("openssl", ["version"]).status === 0 ? test : test.skip;
+  withOpenssl("a private certificate is trusted only through caFile (needs openssl)", async () => {
     const folder = mkdtempSync(join(tmpdir(), "laserdata-tls-"));
     closing({ close: () => rmSync(folder, { recursive: true }) });
     const request =
