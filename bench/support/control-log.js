@@ -62,6 +62,22 @@ const steps = {
       await iggy.send(control, { kind: "key", key: "control" }, messages);
     }
   },
+  /** Polls the whole topic and parses nothing, which is the least that a reader must wait for this server. */
+  async drain(_, { stream, topic }) {
+    const { LASERDATA_URL: url, LASERDATA_USERNAME: username, LASERDATA_PASSWORD: password } = process.env;
+    const json = { "content-type": "application/json" };
+    const login = { method: "POST", headers: json, body: JSON.stringify({ username, password }) };
+    const { access_token } = await (await fetch(`${url}/users/login`, login)).json();
+    const headers = { authorization: `Bearer ${access_token.token}` };
+    const began = performance.now();
+    for (let offset = 0; offset < COMMANDS; offset += 2000) {
+      const query = `partition_id=0&kind=offset&value=${offset}&count=2000&auto_commit=false`;
+      const page = await fetch(`${url}/streams/${stream}/topics/${topic}/messages?${query}`, { headers });
+      if (!page.ok) throw new Error(`a poll answered ${page.status}`);
+      await page.arrayBuffer();
+    }
+    console.log(((performance.now() - began) / 1000).toFixed(2));
+  },
   remove: (iggy, control) => iggy.deleteStream(control.stream),
 };
 
@@ -100,6 +116,8 @@ async function withControlLog(work) {
     };
     // A child's peak memory starts at its parent's, so this process does none of the heavy work itself.
     await measure([__filename, "fill"], env);
+    const { last: served } = await measure([__filename, "drain"], env);
+    console.log(`the server alone hands over the topic in ${served} s, while a reader works on the page before`);
     await work((...args) => measure(args, env)).finally(() => given && measure([__filename, "remove"], env));
   } finally {
     if (server?.kill()) await once(server, "exit");

@@ -1,7 +1,6 @@
 import { X509Certificate } from "node:crypto";
 import { readFileSync } from "node:fs";
 import type { Agent, request as httpRequest } from "node:http";
-import { text } from "node:stream/consumers";
 import { failure } from "../findings";
 import type { Fetch } from "./types";
 
@@ -97,7 +96,11 @@ export function networkTransport(secure: boolean, caFile: string | undefined): T
         const outgoing = request(url, { method, agent, signal, headers: { ...headers, ...length } }, (incoming) => {
           patienceMs = SILENCE_TIMEOUT_MS;
           const header = (name: string): string | undefined => incoming.headers[name]?.toString();
-          text(incoming).then((text) => resolve({ status: incoming.statusCode ?? 0, text, header }), reject);
+          const status = incoming.statusCode ?? 0;
+          incoming
+            .toArray()
+            .then((chunks: Buffer[]) => resolve({ status, text: Buffer.concat(chunks).toString(), header }))
+            .catch(reject);
         });
         outgoing.on("socket", (socket) => {
           connected = !socket.connecting;

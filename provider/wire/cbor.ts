@@ -34,6 +34,7 @@ async function load(): Promise<Codec<unknown>> {
   };
   const decoding = {
     allowIndefinite: true,
+    allowUndefined: true,
     allowBigInt: true,
     tags: { [tags.TAG_BIGINT_POS]: tags.bigIntDecoder, [tags.TAG_BIGINT_NEG]: tags.bigNegIntDecoder },
   };
@@ -61,7 +62,10 @@ async function load(): Promise<Codec<unknown>> {
     decode(bytes) {
       // Slices of a Buffer share its memory, so a stored descriptor set would keep a whole pool alive.
       const view = new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length);
-      return cborg.decode(view, { ...decoding, tokenizer: new RememberingTokenizer(view, decoding) }) as unknown;
+      const tokenizer = new RememberingTokenizer(view, decoding);
+      const value: unknown = cborg.tokensToObject(tokenizer, decoding);
+      // `decode` copies its options for every record, so it is asked only to say what is wrong with one.
+      return tokenizer.done() && typeof value !== "symbol" ? value : (cborg.decode(view, decoding) as unknown);
     },
   };
 }

@@ -118,3 +118,13 @@ test("a record that is cut short, runs on or is no envelope is refused", async (
   expect(() => decode(Uint8Array.of(...bytes, 0))).toThrow();
   expect(() => decode(Uint8Array.of(0xa0))).toThrow("v: missing");
 });
+
+test.each([
+  ["nothing", []],
+  ["a lone break", [0xff]],
+  ["bytes after the value", [0x01, 0x01]],
+  ["a text cut short", [0x63, 0x61]],
+])("%s is not CBOR", async (_, bytes) => {
+  const { decode } = await cborCodec();
+  expect(() => decode(Uint8Array.from(bytes))).toThrow("CBOR decode error");
+});

@@ -187,8 +187,8 @@ export class Registry {
   private setBinding(key: string, after: Binding | undefined): Outcome {
     const before = this.bindingsBySource.get(key);
     if (sameData(before, after)) return UNCHANGED;
-    const now = after ? admitted(after) : [];
-    for (const id of before ? admitted(before) : []) {
+    const [was, now] = [before ? admitted(before) : [], after ? admitted(after) : []];
+    for (const id of was) {
       if (now.includes(id)) continue;
       const sources = this.admitting.get(id);
       sources?.delete(key);
@@ -196,7 +196,7 @@ export class Registry {
       this.entries.delete(id);
     }
     for (const id of now) {
-      this.admitting.set(id, (this.admitting.get(id) ?? new Set<string>()).add(key));
+      if (!was.includes(id)) this.admitting.set(id, (this.admitting.get(id) ?? new Set<string>()).add(key));
       this.entries.delete(id);
     }
     if (after) this.bindingsBySource.set(key, after);

@@ -1,8 +1,9 @@
 import { randomBytes } from "node:crypto";
 import { isUint8Array } from "node:util/types";
 
-// Every message that Iggy returns has a 128-bit id, and parsers written in JavaScript are too slow for a long log. So
-// big integers pass through the native parser and printer inside an object whose key no document can hold.
+// Every message that Iggy returns has a 128-bit id, and lossless-json takes over ten times as long on such pages, which
+// alone is several times the target of bench/fold.js. So big integers pass through the native parser and printer inside
+// an object whose key no document can hold.
 const BIG = `n${randomBytes(8).toString("hex")}n`;
 const BIG_PRINTED = new RegExp(`"${BIG}(-?\\d+)"`, "g");
 const LONG_INTEGER = /(?<![.eE+-])-?[1-9]\d{15,}(?![\d.eE])/y;

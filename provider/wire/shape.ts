@@ -170,12 +170,14 @@ export function struct<T extends object>(definition: Fields<T>): Shape<T> {
     read(raw) {
       if (!isPlain(raw)) expected("an object", raw);
       const result: Plain = {};
+      let unread = Object.keys(raw).length;
       for (const { name, shape, presence, fallback } of fields) {
-        const given = raw[name];
+        const given = unread === 0 ? undefined : raw[name];
+        if (given !== undefined) unread--;
         const value = presence !== "required" && (given ?? null) === null ? fallback : readAt(name, shape, given);
         if (presence !== "optional" || !sameData(value, fallback)) result[name] = value;
       }
-      return withUnknown(result, raw) as T;
+      return (unread === 0 ? result : withUnknown(result, raw)) as T;
     },
     write(holder, encoding) {
       const result: Plain = {};
