@@ -32,6 +32,7 @@ function application(plane: Plane, projecting: Projecting, options: LocalOptions
   app.route("/", routes);
   for (const path of ["/agdx/*", "/local/*"]) app.use(path, async (_, next) => (plane.managed ? next() : empty(404)));
   for (const path of ["/stats", "/streams/*", "/agdx/*", "/local/*"]) app.use(path, guard);
+  app.route("/", projecting.beforeChanges());
   app.route("/", topologyRoutes(plane));
   app.route("/", messageRoutes(plane));
   app.route("/agdx", agdxRoutes(plane));

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { Hono } from "hono";
+import { Hono, type MiddlewareHandler } from "hono";
 import { z } from "zod";
+import { CONTROL } from "./control-fold";
 import type { Plane } from "./plane";
 import type { Projector } from "./projector";
 import { digits, json, queryOf } from "./replies";
@@ -19,7 +20,7 @@ const rowsQuery = z.object({
   details: z.stringbool().default(false),
 });
 
-/** When the projector runs: on request, or in the background. Nothing else loads it. */
+/** When the projector runs: on request, before a change, or in the background. Nothing else loads it. */
 export class Projecting {
   private loading: Promise<Projector> | undefined;
   private background: Promise<void> | undefined;
@@ -33,6 +34,21 @@ export class Projecting {
     const done = !this.plane.managed || (await projector.project(Date.now() + budgetMs));
     if (done && tidy) await projector.tidy();
     return done;
+  }
+
+  /**
+   * Goes ahead of every request that changes a declaration or takes records away, so that each record becomes a row under
+   * the declarations that it was written under, however late anyone looks. A preview makes none of these requests.
+   */
+  beforeChanges(): Hono {
+    const project: MiddlewareHandler = async (_, next) => {
+      if (this.plane.managed) await this.catchUp(Infinity, false);
+      await next();
+    };
+    return new Hono()
+      .on(["PUT", "DELETE"], "/streams/*", project)
+      .on(["POST", "DELETE"], "/agdx/*", project)
+      .post(`/streams/${CONTROL.stream}/topics/${CONTROL.topic}/messages`, project);
   }
 
   /** The two routes behind `pulumi-laserdata rows`, which LaserData does not have. */

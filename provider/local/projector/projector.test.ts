@@ -176,6 +176,30 @@ describe("retention", () => {
   });
 });
 
+describe("records that nothing has projected yet", () => {
+  test.each([
+    "/streams/shop/topics/orders",
+    "/streams/shop/topics/orders/purge",
+    "/streams/shop/topics/orders/partitions?partitions_count=1",
+    "/streams/shop",
+  ])("become rows that outlive DELETE %s", async (path) => {
+    const local = await bound({ retention: { kind: "keep" } });
+    await local.send(numbered(1, 2));
+    expect((await local.call("DELETE", path)).status).toBe(204);
+    expect(await local.rows()).toEqual(numbered(1, 2));
+  });
+
+  test("become rows under the declarations that they were written under, by either route", async () => {
+    const local = await bound();
+    await local.send([{ id: 1, sku: "a" }]);
+    await local.post("projections", projection("order.v1", ["sku"]));
+    await local.send([{ id: 2, sku: "b" }]);
+    await local.command({ type: "RemoveBinding", source: ORDERS, projection_ref: null });
+    await local.send([{ id: 3, sku: "c" }]);
+    expect(await local.rows()).toEqual([{ id: 1, sku: "a" }, { sku: "b" }]);
+  });
+});
+
 test("a mirror added later is filled from the log, and the change feed reports each batch once", async () => {
   const local = await bound({ notify: true }, { backends: [warehouse] });
   await local.send([{ id: 1 }, { other: 0 }, { id: 2 }]);
