@@ -3,7 +3,7 @@ YAML_HOST := github.com/pulumi/pulumi-yaml/cmd/pulumi-language-yaml@v1.25.0
 PULUMI_SDK := github.com/pulumi/pulumi/sdk/v3
 JEST_FLAGS ?=
 
-.PHONY: test-sdk conformance sdk build install tools engine generate lint test test-unit demo
+.PHONY: bench test-package test-sdk conformance sdk build install tools engine generate lint test test-unit demo
 
 build: install
 	npx tsc
@@ -67,3 +67,10 @@ demo: build engine
 conformance: build
 	cargo build --manifest-path conformance/Cargo.toml --target-dir conformance/target --locked --ignore-rust-version
 	node conformance/run.js
+
+# It installs from the npm registry, and from this repository's last commit.
+test-package: build engine
+	npx jest --selectProjects e2e --testMatch '**/test/package/*.check.ts'
+
+bench: build engine
+	@for script in bench/*.js; do echo; echo "== $$script"; node $$script || exit; done

@@ -1,0 +1,100 @@
+// The package as users get it: packed or from git, installed outside the checkout, with nothing of ours linked in.
+import { execFile } from "node:child_process";
+import { copyFileSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { promisify } from "node:util";
+import { engineEnvironment, forgetAmbientSettings, ROOT } from "../../tools/project";
+
+const scratch = realpathSync(mkdtempSync(join(tmpdir(), "laserdata-package-")));
+const PNPM = ["npx", "--yes", "pnpm@10"];
+const TIMEOUT = 900_000;
+let tarball: string;
+
+async function run(cwd: string, [command, ...args]: string[], env = {}): Promise<string> {
+  const options = { cwd, env: { ...process.env, ...env }, maxBuffer: 2 ** 26 };
+  const { stdout } = await promisify(execFile)(command!, args, options).catch((error) => {
+    throw new Error(`${command} ${args.join(" ")}\n${error.stdout}${error.stderr}`);
+  });
+  return stdout;
+}
+
+beforeAll(async () => {
+  forgetAmbientSettings();
+  const packed = await run(ROOT, ["npm", "pack", "--silent", "--pack-destination", scratch]);
+  tarball = join(scratch, packed.trim().split("\n").at(-1)!);
+}, TIMEOUT);
+afterAll(() => rmSync(scratch, { recursive: true, force: true }));
+
+test(
+  "publint and are-the-types-wrong find nothing",
+  async () => {
+    expect(await run(scratch, ["npx", "--yes", "publint@0.3", "run", tarball, "--strict"])).not.toMatch(
+      /Errors|Warnings/,
+    );
+    expect(await run(scratch, ["npx", "--yes", "@arethetypeswrong/cli@0.18", tarball])).toContain("No problems found");
+  },
+  TIMEOUT,
+);
+
+/** The quickstart, inline because the Node language host is not part of the engine that the tests build. */
+const driver = (load: string) => `
+(async () => {
+  const { LocalWorkspace, Stack } = await import("@pulumi/pulumi/automation/index.js");
+  const program = async () => ({ schemaId: (${load}).schemaId });
+  const stack = await Stack.create("dev", await LocalWorkspace.create({ workDir: process.cwd(), program }));
+  console.log((await stack.up()).outputs.schemaId.value);
+})();
+`;
+
+test.each([
+  ["a tarball", "npm", "commonjs"],
+  ["a tarball", "pnpm", "module"],
+  ["git", "npm", "module"],
+  ["git", "pnpm", "commonjs"],
+])(
+  "from %s, with %s, in a %s project, the quickstart goes up",
+  async (from, manager, type) => {
+    const folder = join(scratch, `${manager}-${type}`);
+    mkdirSync(folder);
+    // pnpm runs a git dependency's build only when told to.
+    const manifest = { name: "quickstart", private: true, type, pnpm: { onlyBuiltDependencies: ["pulumi-laserdata"] } };
+    writeFileSync(join(folder, "package.json"), JSON.stringify(manifest));
+    for (const file of ["Pulumi.yaml", "index.ts", "tsconfig.json"])
+      copyFileSync(join(ROOT, "examples/quickstart", file), join(folder, file));
+    const source = from === "git" ? `git+${pathToFileURL(ROOT).href}` : tarball;
+    const pulumi = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8")).devDependencies["@pulumi/pulumi"];
+    await run(folder, [
+      ...(manager === "npm" ? ["npm", "install"] : [...PNPM, "add"]),
+      source,
+      `@pulumi/pulumi@${pulumi}`,
+      "typescript@5.9",
+      "@types/node@20",
+    ]);
+
+    await run(folder, ["node_modules/.bin/tsc"]);
+    writeFileSync(
+      join(folder, "up.js"),
+      driver(type === "module" ? 'await import("./index.js")' : 'require("./index.js")'),
+    );
+    expect(await run(folder, ["node", "up.js"], engineEnvironment(folder))).toBe("1\n");
+    const status = await run(folder, [
+      "node_modules/.bin/pulumi-laserdata",
+      "status",
+      "--url",
+      "file://.laserdata",
+      "--json",
+    ]);
+    expect(JSON.parse(status).bindings).toMatchObject([{ source: { stream: "shop", topic: "orders" } }]);
+
+    writeFileSync(join(folder, "a.proto"), 'syntax = "proto3"; message A { string id = 1; }');
+    const env = { LASERDATA_CACHE_DIR: join(folder, "cache") };
+    expect(
+      JSON.parse(
+        await run(folder, ["node_modules/.bin/pulumi-laserdata", "check", "a.proto", "a.proto", "--json"], env),
+      ).same,
+    ).toBe(true);
+  },
+  TIMEOUT,
+);
