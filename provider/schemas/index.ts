@@ -3,6 +3,6 @@ export { definitionOf, sourceOfDefinition } from "./definition";
 export { describeEdits, type Edit } from "./edits";
 export { loadSchema } from "./load";
 export { pointerProblem } from "./pointer";
-export { checkProjection, type AppliedProjection } from "./projection";
+export { checkProjection, checkReader, type AppliedProjection } from "./projection";
 export { checkSamples } from "./samples";
 export * from "./types";

@@ -71,6 +71,9 @@ function isRetyped(before: readonly Alternative[], after: readonly Alternative[]
   return after.some(({ kind }) => kind !== "null" && !held.has(kind) && !(kind === "integer" && held.has("number")));
 }
 
+const describeReading = ({ role, pointer }: Reading, id: string): string =>
+  `${role} of projection ${id} reads ${pointer || "the whole record"}`;
+
 function checkEdit({ path, pointer }: Reading, reads: string, { schema, name, before }: Subject): Finding[] {
   const was = before && resolvePointer(before.shape(), pointer);
   if (was?.kind !== "found") return [];
@@ -95,7 +98,7 @@ function checkEdit({ path, pointer }: Reading, reads: string, { schema, name, be
 
 function checkReading(reading: Reading, id: string, subjects: readonly Subject[], wasRead: boolean): Finding[] {
   const { path, pointer } = reading;
-  const reads = `${reading.role} of projection ${id} reads ${pointer || "the whole record"}`;
+  const reads = describeReading(reading, id);
   const resolved = subjects.map((subject) => ({ ...subject, at: resolvePointer(subject.schema.shape(), pointer) }));
   const lacking = resolved.filter(({ at }) => at.kind === "missing");
   const suggestion = (): string | undefined =>
@@ -144,4 +147,27 @@ export function checkProjection(
       return checkReading(reading, projection.id, subjects, wasRead);
     }),
   ];
+}
+
+/**
+ * What a schema edit takes from a deployed projection. A deployment does not record which schemas a projection reads,
+ * so one counts as a reader when its codec and all its pointers fit the schema as it was.
+ */
+export function checkReader(projection: Projection, before: CompiledSchema, schema: CompiledSchema): Finding[] {
+  const readings = readingsOf(projection);
+  const subject = { schema, before, name: "the schema" };
+  const fits =
+    checkCodec(projection, { ...subject, schema: before }).length === 0 &&
+    readings.every(({ pointer }) => resolvePointer(before.shape(), pointer).kind === "found");
+  return (fits ? readings : []).flatMap((reading) =>
+    checkEdit(reading, describeReading(reading, projection.id), subject).map((edit) =>
+      finding(
+        "schema/read-by-projection",
+        reading.pointer,
+        edit.message,
+        `${edit.remedy} Ignore this if that projection reads another schema's records.`,
+        { old: edit.old, new: edit.new },
+      ),
+    ),
+  );
 }

@@ -38,5 +38,10 @@ export const schemaCodes = {
     waivable: true,
     summary: "The schema changes between Avro, Protobuf and JSON Schema.",
   },
+  "schema/read-by-projection": {
+    severity: "warning",
+    waivable: true,
+    summary: "A breaking edit removes or retypes what a deployed projection, whose pointers fit the schema, reads.",
+  },
   "schema/sample-invalid": { severity: "error", waivable: true, summary: "A sample is not a record of its schema." },
 } as const satisfies CodeTable;

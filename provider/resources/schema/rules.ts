@@ -1,5 +1,5 @@
-import { finding } from "../../findings";
-import { checkSamples, compareSchemas } from "../../schemas";
+import { applyWaivers, finding, isError, LaserDataError } from "../../findings";
+import { checkReader, checkSamples, compareSchemas } from "../../schemas";
 import type { Json } from "../../schemas/types";
 import { badName } from "../names";
 import { rulesFor, type Rule } from "../rules";
@@ -28,10 +28,19 @@ export const schemaRules: readonly Rule<CheckedSchemaInputs>[] = [
     },
   ),
 
-  rule.edit(["definition", "fingerprint", "compatibility"], async (next, old) => {
+  rule.edit(["definition", "fingerprint", "compatibility"], async (next, old, { live }) => {
     if (next.fingerprint === old.fingerprint) return [];
     const [before, after] = [await compileDefinition(old.definition), await compileDefinition(next.definition)];
-    return (await compareSchemas(before, after, next.compatibility)).findings;
+    const { findings } = await compareSchemas(before, after, next.compatibility);
+    // `waive` is not among the needs: an unknown one must not keep the comparison from running.
+    const { waive = [] } = next as Partial<CheckedSchemaInputs>;
+    if (!live || !applyWaivers(findings, waive).some(isError)) return findings;
+    // The engine stops at this failure, and never checks the projections that depend on the schema.
+    const deployed = await live.read.projections().catch((error: unknown) => {
+      if (error instanceof LaserDataError) return [];
+      throw error;
+    });
+    return [...findings, ...deployed.flatMap(({ projection }) => checkReader(projection, before, after))];
   }),
 
   rule.edit(["definition", "fingerprint", "schemaId"], async (next, old, { creating, live }) => {
