@@ -59,7 +59,7 @@ async function check(oldFile: string, newFile: string, options: Options): Promis
   process.exitCode = fails ? 1 : 0;
 
   if (options.json) return console.log(JSON.stringify({ same, verdict, findings }, null, 2));
-  if (same) {
+  if (same && findings.length === 0) {
     const documented = previous.documentation !== next.documentation;
     return console.log(colours.green(`The same schema${documented ? "; only its documentation differs" : ""}.`));
   }

@@ -48,7 +48,9 @@ export async function compareSchemas(
   next: CompiledSchema,
   mode: CompatibilityMode,
 ): Promise<Comparison> {
-  if (mode === "none" || previous.fingerprint === next.fingerprint) return { verdict: "compatible", findings: [] };
+  // A Protobuf fingerprint leaves out what an Any can hold.
+  const same = previous.fingerprint === next.fingerprint && next.format !== "protobuf";
+  if (mode === "none" || same || previous === next) return { verdict: "compatible", findings: [] };
   if (previous.format !== next.format) return { verdict: "breaking", findings: [formatChange(previous, next)] };
   const { format } = await FORMATS[next.format]();
   if (mode !== "full") return format.compare(previous, next, mode);

@@ -29,7 +29,7 @@ export const schemaRules: readonly Rule<CheckedSchemaInputs>[] = [
   ),
 
   rule.edit(["definition", "fingerprint", "compatibility"], async (next, old, { live }) => {
-    if (next.fingerprint === old.fingerprint) return [];
+    if (next.definition === old.definition) return [];
     const [before, after] = [await compileDefinition(old.definition), await compileDefinition(next.definition)];
     const { findings } = await compareSchemas(before, after, next.compatibility);
     // `waive` is not among the needs: an unknown one must not keep the comparison from running.

@@ -1,4 +1,5 @@
 import { format } from ".";
+import { compareSchemas } from "../compile";
 import { writeDescriptorSet } from "./descriptor";
 import { edits } from "./fixtures/cases";
 import { proto2, proto3, workspace } from "./fixtures/protos";
@@ -139,4 +140,23 @@ test("a type at the end of 2^3000 paths is compared once", () => {
   expect(findings).toMatchObject([
     { code: "schema/type-changed", path: `${"/f1".repeat(3000)}/end`, old: "int32", new: "string" },
   ]);
+});
+
+test("an edit of what only an Any can hold is never called compatible", async () => {
+  const order = (rest: string, field = "") =>
+    space.compile(
+      proto3(`import "google/protobuf/any.proto"; message Order { google.protobuf.Any a = 1; ${field} } ${rest}`),
+      "shop.Order",
+    );
+  const card = (type: string) => `message Card { ${one(type)} }`;
+  const previous = await order(card("int32"));
+  const against = async (rest: string, field?: string) => compareSchemas(previous, await order(rest, field), "full");
+  const unknown = (text: RegExp) => ({ verdict: "unknown", findings: [{ message: expect.stringMatching(text) }] });
+  expect(await against(card("string"))).toMatchObject(unknown(/shop\.Card.*registers nothing/));
+  expect(await against(`${card("int32")} message Cash {}`)).toMatchObject(unknown(/shop\.Cash/));
+  expect(await against(card("string"), "Card b = 2;")).toMatchObject(unknown(/shop\.Card.*not checked\.$/));
+  expect(await against(`${card("int32")} message Cash {}`, "Cash b = 2;")).toEqual({
+    verdict: "compatible",
+    findings: [],
+  });
 });

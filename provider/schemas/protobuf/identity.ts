@@ -34,6 +34,12 @@ export function fingerprint(root: Message, { messages, enums }: Model): string {
   return sha256(JSON.stringify(meaning));
 }
 
+/** What each type says, by name. */
+export function meanings({ messages, enums }: Model): Map<string, string> {
+  const all = [...[...messages.values()].map(messageMeaning), ...[...enums.values()].map(enumMeaning)];
+  return new Map(all.map((meaning) => [String(meaning[0]), JSON.stringify(meaning)]));
+}
+
 /** Comments are not registered, so the only documentation in a descriptor is what it marks as deprecated. */
 export function documentation({ messages, enums }: Model): string {
   const marked = [...messages.values(), ...enums.values()].flatMap(({ name, declared: { descriptor } }) => {

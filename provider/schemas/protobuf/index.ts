@@ -1,5 +1,6 @@
-import type { CompiledSchema, Format } from "../types";
+import type { Comparison, CompiledSchema, Format } from "../types";
 import { compareMessages } from "./compare";
+import { compareAnyContents, type Types } from "./compare-any";
 import { listDeclarations } from "./declarations";
 import { decodeRecord } from "./decode";
 import { readDescriptorSet } from "./descriptor";
@@ -14,6 +15,7 @@ export { loadProtobuf } from "./load";
 
 export interface CompiledProtobuf extends CompiledSchema {
   readonly root: Message;
+  readonly types: Types;
 }
 
 export const format: Format<CompiledProtobuf> = {
@@ -32,10 +34,21 @@ export const format: Format<CompiledProtobuf> = {
       fingerprint: fingerprint(root, model),
       documentation: documentation(model),
       root,
+      types: { reached: model, decodable: anyContents },
       shape: () => messageShape(root),
       validate: (sample) => validateRecord(root, sample, anyContents),
       decode: (payload) => decodeRecord(root, payload, anyContents),
     };
   },
-  compare: (previous, next, direction) => compareMessages(previous.root, next.root, direction),
+  compare(previous, next, direction) {
+    const same = previous.fingerprint === next.fingerprint;
+    const { verdict, findings }: Comparison = same
+      ? { verdict: "compatible", findings: [] }
+      : compareMessages(previous.root, next.root, direction);
+    const packed = compareAnyContents(previous.types, next.types, same);
+    return {
+      verdict: verdict === "compatible" && packed.length > 0 ? "unknown" : verdict,
+      findings: [...findings, ...packed],
+    };
+  },
 };
