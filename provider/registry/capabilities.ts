@@ -52,7 +52,6 @@ const capabilitiesJson = z.looseObject({
 
 /** What the capabilities say, with the settings applied. */
 export interface Plane extends DeploymentInfo {
-  readonly commands: "topic" | "api";
   readonly scopeRequired?: boolean;
   readonly deadLetters?: Source;
 }

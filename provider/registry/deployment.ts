@@ -60,7 +60,7 @@ export function openDeployment(settings: Settings): Deployment {
     const { findings, commands, dialect, control, scope, can, backends } = await plane();
     const risks = commands === "topic" ? await controlTopicRisks(await iggy(), control) : [];
     const all = [...cleartextWarning(settings), ...findings, ...risks];
-    return { dialect, control, scope, can, backends, findings: all };
+    return { dialect, commands, control, scope, can, backends, findings: all };
   });
 
   async function readCreatedAt(): Promise<number | undefined> {

@@ -39,6 +39,8 @@ export interface BackendInfo {
 export interface DeploymentInfo {
   readonly dialect: Dialect;
   readonly control: Source;
+  /** Where commands go. Only on the control topic can a schema id be chosen or revived. */
+  readonly commands: "topic" | "api";
   /** The scope in force: the setting, where the deployment scopes names. */
   readonly scope?: string;
   /** All true on plain Iggy, which stores whatever it is given, except `skipRejected`. */

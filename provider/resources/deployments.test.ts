@@ -84,6 +84,14 @@ test.each(["targets", "index"])(
   },
 );
 
+test("with route managed a pinned id fails the preview, and a dropped schema comes back under a new id", async () => {
+  const site = await open({ dialect: "targets" });
+  const run = () => site.run({ route: "managed" });
+  expect((await run().check("Schema", { avro: '"long"', schemaId: 7 })).codes).toEqual(["resource/unsupported"]);
+  await run().delete(await run().create(...pipeline[0]));
+  expect((await run().create(...pipeline[0])).id).toBe("2");
+});
+
 test("fields from a newer server survive an update", async () => {
   const site = await open({ dialect: "index" });
   const made = [await site.run().create(...pipeline[1]), await site.run().create(...pipeline[2])];

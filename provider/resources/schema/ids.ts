@@ -47,7 +47,7 @@ async function freeId(after: number, live: Live | undefined): Promise<string> {
 
 export async function idPermanent(id: number, holder: string | undefined, live: Live | undefined): Promise<Finding> {
   const remedy =
-    live?.info.dialect === "index"
+    live?.info.commands === "api"
       ? "Leave schemaId out to have an id allocated."
       : `Set schemaId to a free id (${await freeId(id, live)}), or leave it out to have one allocated.`;
   const message = `id ${id} already holds a different definition${holder ? ` of ${holder}` : ""}, and records stamped ${id} must keep decoding.`;
@@ -64,11 +64,12 @@ export async function idProblem(
   if (entry && !(await holds(entry, fingerprint))) {
     return idPermanent(id, (await compileLive(entry.schema))?.name ?? entry.schema.name, live);
   }
-  if (live.info.dialect !== "index" || (entry && !entry.dropped)) return undefined;
+  if (live.info.commands === "topic" || (entry && !entry.dropped)) return undefined;
+  const why = live.info.dialect === "index" ? "the index dialect" : "with route set to managed";
   return finding(
     "resource/unsupported",
     "schemaId",
-    `This deployment (the index dialect) chooses schema ids itself, so the pinned id ${id} cannot be ${entry ? "revived" : "registered"}.`,
+    `This deployment (${why}) chooses schema ids itself, so the pinned id ${id} cannot be ${entry ? "revived" : "registered"}.`,
     "Leave schemaId out to have one allocated. An id that is live can be pinned and adopted.",
   );
 }

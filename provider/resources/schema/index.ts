@@ -103,7 +103,7 @@ export const schema: Behaviour<CheckedSchemaInputs> = {
   async create(inputs, live) {
     if (inputs.schemaId !== undefined) return pin(inputs.schemaId, inputs, live);
     const tombstone =
-      live.info.dialect === "index" ? undefined : (await matching(inputs, live)).findLast((entry) => entry.dropped);
+      live.info.commands === "api" ? undefined : (await matching(inputs, live)).findLast((entry) => entry.dropped);
     if (tombstone) return register(tombstone.schema, live);
     const { definition, name, version } = inputs;
     const allocation = await live.deployment.allocate(
@@ -117,7 +117,7 @@ export const schema: Behaviour<CheckedSchemaInputs> = {
   async update({ id, draft, memory }, inputs, live) {
     const settled = !memory.pending && draft.values.fingerprint === inputs.fingerprint;
     if (settled) return under(Number(id));
-    if (live.info.dialect === "index" && !(await live.read.schema(Number(id)))) {
+    if (live.info.commands === "api" && !(await live.read.schema(Number(id)))) {
       throw failure(
         "resource/gone",
         "",
