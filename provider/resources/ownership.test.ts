@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { closing } from "../iggy/fixtures/servers";
 import { deployed } from "./fixtures/stack";
 
 const declarations = [
@@ -39,4 +40,27 @@ describe.each(declarations)("with two providers in one run, a %s", (kind, declar
     await staging.run({}, run).check(kind, declared);
     expect(await survivesDelete()).toBe(true);
   });
+});
+
+const projection = declarations[2][1];
+
+test("a delete that accepts another deployment spares what a second provider declares there", async () => {
+  const [before, after, run] = [closing(await deployed()), closing(await deployed()), randomUUID()];
+  const old = await before.run().create("Projection", projection);
+  const made = await after.run({}, run).create("Projection", projection);
+  await after.run({ acceptDeployment: true }, run).delete(old);
+  expect(await after.run().refresh(made)).toEqual(made);
+});
+
+test("a binding that a provider in another scope has taken over is spared", async () => {
+  const [site, run] = [closing(await deployed({ dialect: "index" })), randomUUID()];
+  const binding = { source: { stream: "shop", topic: "orders" }, defaultProjection: "order.v1" };
+  for (const scope of ["old", "new"]) await site.run({ scope }).create("Projection", projection);
+  const old = await site.run({ scope: "old" }).create("ProjectionBinding", binding);
+  const taking = { ...binding, adopt: true, waive: ["resource/adopt-differs"] };
+  const made = await site.run({ scope: "new" }, run).create("ProjectionBinding", taking);
+  const deleting = site.run({ scope: "old" }, run);
+  await deleting.delete(old);
+  expect(deleting.saidCodes()).toContain("resource/kept");
+  expect(await site.run({ scope: "new" }).refresh(made)).toEqual(made);
 });

@@ -8,9 +8,13 @@ import type { Step } from "./step";
 const resolved = (key: string): string => `${key} has an id`;
 const located = (id: string, place = "a known place"): string => `${id} is at ${place}`;
 
-/** What tells an object from its namesake in another deployment. Streams and topics belong to no scope or registry. */
+/**
+ * What tells an object from its namesake in another deployment. Streams and topics belong to no scope or registry, and a
+ * topic has one binding for all scopes.
+ */
 function placeOf(kind: Kind, { created, born, scope }: Memory): string | undefined {
-  return kind === "Stream" || kind === "Topic" ? created : born && JSON.stringify([born, scope]);
+  if (kind === "Stream" || kind === "Topic") return created;
+  return kind === "ProjectionBinding" ? born : born && JSON.stringify([born, scope]);
 }
 
 /** Records which object a declaration turned out to mean. `alone` keeps a second resource from adopting it. */
@@ -36,11 +40,12 @@ export function locate<I extends CommonInputs>({ kind, session: { run } }: Step<
 
 /** Whether the run declares this object. Another provider's claim counts unless it is definitely on a namesake. */
 export function isDeclared<I extends CommonInputs>(
-  { behaviour, kind, session: { run } }: Step<I>,
+  { behaviour, kind, session: { run, deployment } }: Step<I>,
   { id, draft, memory }: Recorded<I>,
 ): boolean {
   const key = behaviour.key?.(draft.values);
-  const place = placeOf(kind, memory);
+  // With acceptDeployment the delete goes to wherever the settings point, whatever the state says.
+  const place = deployment.settings.acceptDeployment ? undefined : placeOf(kind, memory);
   const has = (claims: Pick<Claims, "has">, text: string): boolean => claims.has(objectKey(kind, text));
   const declares = (claims: Pick<Claims, "has">): boolean =>
     has(claims, id) || (key !== undefined && has(claims, key) && !has(claims, resolved(key)));
