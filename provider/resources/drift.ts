@@ -3,13 +3,13 @@ import { finding, LaserDataError, parseFindings, type Finding } from "../finding
 import type { CommonInputs } from "./behaviour";
 import { check } from "./check";
 import { diff } from "./diff";
-import { inputOf, isProps, parseInputs, pathText, type Path } from "./draft";
+import { holdsUnknown, inputOf, isProps, parseInputs, pathText, type Path } from "./draft";
 import { differences, isSent } from "./plan";
 import { read } from "./read";
 import { objectKey } from "./run";
 import type { Voice } from "./session";
 import { fromStored, plain } from "./state";
-import { voiceFor, type Step } from "./step";
+import { keyOf, voiceFor, type Step } from "./step";
 import type { Checked, Plan, Props, Stored } from "./types";
 import { create, update } from "./write";
 
@@ -63,23 +63,34 @@ async function look<I extends CommonInputs>(
   }
 }
 
+const isUnused = ({ code }: Finding): boolean => code === "waiver/unused";
 const SHRINKS = /^(topic\/(fewer-partitions|shorter-expiry|smaller-cap)|retention\/keeps-less)$/;
 
-/** A loss on an input that was not edited comes from drift, and only diff is told whether `ignoreChanges` lets that stand. */
-export function checkLive<I extends CommonInputs>(
+/**
+ * Leaves to diff what depends on drift. A loss on an input that was not edited comes from drift, and only diff is told
+ * whether `ignoreChanges` lets that stand. A waiver that matches nothing in the edit may be needed to undo drift.
+ */
+export async function checkLive<I extends CommonInputs>(
   step: Step<I>,
   old: Props | undefined,
   given: Props,
 ): Promise<Checked> {
   const { behaviour, kind, session } = step;
+  if (!old || Object.keys(old).length === 0) return check(step, old, given);
   const idOf = (inputs: Props): string | undefined => behaviour.id(parseInputs(behaviour.inputs, inputs).values);
-  return check(step, old, given, ({ code, path }) => {
-    if (!old || !SHRINKS.test(code) || !isDeepStrictEqual(old[inputOf(path)], given[inputOf(path)])) return false;
-    const id = idOf(given);
-    if (id === undefined || id !== idOf(old)) return false;
-    session.run.deferred.add(objectKey(kind, id));
-    return true;
-  });
+  const drifts = ({ code, path }: Finding): boolean =>
+    SHRINKS.test(code) &&
+    isDeepStrictEqual(old[inputOf(path)], given[inputOf(path)]) &&
+    idOf(given) !== undefined &&
+    idOf(given) === idOf(old);
+  const left: Finding[] = [];
+  const checked = await check(step, old, given, (item) => (isUnused(item) || drifts(item)) && left.push(item) > 0);
+  if (left.length === 0) return checked;
+  const draft = parseInputs(behaviour.inputs, checked.inputs);
+  session.run.deferred.add(objectKey(kind, keyOf(behaviour, draft.values) ?? ""));
+  // No diff follows a failed check, and a waiver that missed may be why it failed.
+  if (checked.failures.length > 0) (await voiceFor(step, draft)).weigh(left.filter(isUnused));
+  return checked;
 }
 
 /** Undoing drift is an edit, or a create, that the engine's check did not see. */
@@ -90,7 +101,10 @@ async function recheck<I extends CommonInputs>(step: Step<I>, live: Props | unde
   throw new LaserDataError(findings, parsed[0]?.subject);
 }
 
-const shown = (value: unknown): string => (value === undefined ? "not set" : JSON.stringify(value));
+function shown(value: unknown): string {
+  if (holdsUnknown(value)) return "a value that is not known yet";
+  return value === undefined ? "not set" : JSON.stringify(value);
+}
 
 function drifted(path: Path, declared: unknown, live: unknown): Finding {
   return finding(
@@ -118,20 +132,24 @@ export async function diffLive<I extends CommonInputs>(step: Step<I>, stored: St
   const { behaviour, kind, session } = step;
   const planned = await diff(step, stored, withIgnored(step, stored, given));
   if (planned.action === "replace") return planned;
-  const voice = await voiceFor(step, parseInputs(behaviour.inputs, given), stored.id);
+  const draft = parseInputs(behaviour.inputs, given);
+  const voice = await voiceFor(step, draft, stored.id);
   const seen = await look(step, stored, voice);
   async function asPlanned(): Promise<Plan> {
-    if (!session.run.deferred.has(objectKey(kind, stored.id))) return planned;
+    if (!session.run.deferred.has(objectKey(kind, keyOf(behaviour, draft.values) ?? ""))) return planned;
     await recheck(step, fromStored(behaviour, stored).draft.raw, withIgnored(step, stored, given));
     return planned;
   }
   if (seen === undefined) return asPlanned();
 
   if (seen === "gone") {
-    const message = "It was deleted outside this stack, and up creates it again.";
+    const empty = kind === "Stream" || kind === "Topic" ? " It will be empty: its messages are gone." : "";
+    const message = `It was deleted outside this stack, and up creates it again, whatever Pulumi calls the step.${empty}`;
     voice.weigh([finding("resource/drifted", "", message, "To leave it deleted, remove it from the program.")]);
     await recheck(step, undefined, given);
     session.run.sightings.set(objectKey(kind, stored.id), undefined);
+    // Whatever has its id by the time of the create is someone else's, and not a second declaration's.
+    session.run.owned.delete(objectKey(kind, stored.id));
     return remaking(step, given, planned);
   }
 
