@@ -15,11 +15,11 @@ afterEach(async () => {
   for (const cleanup of cleanups.reverse()) await cleanup();
 });
 
-async function openShop(topics = ["orders"], partitions = 1) {
-  const server = await serveLocal();
+async function openShop(topics = ["orders"], partitions = 1, scope?: string) {
+  const server = await serveLocal(scope ? { dialect: "index", requireScope: true } : {});
   const proxy = await startFaultyProxy(server.url);
   const [admin, deployment] = [server, proxy].map(({ url }) =>
-    openDeployment(resolveSettings({ url, username: "iggy", password: "iggy" }, {})),
+    openDeployment(resolveSettings({ url, username: "iggy", password: "iggy", scope }, {})),
   );
   cleanups = [server.close, proxy.close, admin.close, deployment.close];
   const iggy = await admin.iggy();
@@ -47,6 +47,13 @@ test("it gives each column's fill rate before and after, and a collapse is a fin
   ]);
   expect(proxy.log.filter(({ method }) => method !== "GET").map(({ path }) => path)).toEqual(["/users/login"]);
   expect(proxy.log.map(({ path }) => path).join()).not.toContain("auto_commit=true");
+});
+
+test("under a scope, records that stamp the scoped id count, as do those that stamp none", async () => {
+  const { send, run } = await openShop(["orders"], 1, "shop");
+  await send(3, { id: 1, amount: 5 }, { headers: [text("agdx.ref", `stream:shop/${live.id}`)] });
+  await send(1, { id: 1, amount: 5 });
+  expect((await run())[1]).toMatchObject({ code: "what-if/collapse", message: "amount: 100% to 0% of 4 records." });
 });
 
 test("a column that keeps half of its records has not collapsed", async () => {

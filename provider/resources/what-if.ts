@@ -1,6 +1,7 @@
 import { finding, type Finding } from "../findings";
 import type { Iggy, Message } from "../iggy/types";
 import { countFills, createDecoder, extract, route, type Fill, type Rejection } from "../records";
+import { renameEntry, scoping } from "../registry/scope";
 import type { Deployment } from "../registry/types";
 import type { Binding, Projection } from "../wire";
 import { quoted, sourceText } from "./names";
@@ -114,7 +115,10 @@ export async function whatIf(
   next: Projection,
   sampleSize: number,
 ): Promise<Finding[]> {
-  const bindings = (await deployment.shared.projection(previous.id))?.bindings ?? [];
+  // Reads give names without the scope, and producers stamp them with it.
+  const scoped = scoping((await deployment.describe()).scope);
+  const entry = await deployment.shared.projection(previous.id);
+  const bindings = entry ? renameEntry(entry, scoped).bindings : [];
   const decoder = createDecoder((id) => deployment.shared.schema(id));
   const [before, after] = [previous, next].map((projection) => {
     return { projection, filling: countFills(projection), rejections: [] as Rejection[] };
@@ -123,7 +127,7 @@ export async function whatIf(
   let [read, routed] = [0, 0];
   for await (const [binding, { payload, headers }] of latest(deployment, bindings, sampleSize)) {
     read++;
-    if (route(binding, headers).projection !== previous.id) continue;
+    if (route(binding, headers).projection !== scoped(previous.id)) continue;
     routed++;
     let decoded = await decoder.decode(payload, headers, previous.content_type);
     for (const { projection, filling, rejections } of [before, after]) {
