@@ -1,4 +1,5 @@
 import { checkSampleFill, extract, route } from ".";
+import { valueAt } from "./extraction";
 import { bindingOf, projectionOf, text } from "./fixtures/declarations";
 
 const fieldsOf = (...args: Parameters<typeof extract>) => Object.fromEntries(extract(...args).fields);
@@ -160,4 +161,12 @@ describe("checkSampleFill", () => {
     ]);
     expect(paths([{ service: "api", vector: [1], since: 1 }, { component: "db" }])).toEqual(["graph.edges[0]"]);
   });
+});
+
+test.each(["constructor", "length", "__proto__", "toString", "at"])("%s is found only where a record has it", (key) => {
+  const record = JSON.parse(`{"own": {"${key}": 1}, "object": {}, "list": [1], "text": "abc", "none": null}`);
+  expect(valueAt(record, `/own/${key}`)).toBe(1);
+  for (const holder of ["", "/object", "/list", "/text", "/none", "/absent", "/__proto__", "/list/__proto__"]) {
+    expect(valueAt(record, `${holder}/${key}`)).toBeUndefined();
+  }
 });

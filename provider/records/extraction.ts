@@ -1,4 +1,4 @@
-import { stepsOf } from "../schemas/pointer";
+import { get } from "jsonpointer";
 import type { Json } from "../schemas/types";
 import { HEADER_INDEX_PREFIX, HEADER_INLINE, parseJson, type Header, type Projection } from "../wire";
 import { stamp } from "./stamps";
@@ -32,28 +32,17 @@ export interface Extracted {
 
 export const DEFAULT_VECTOR_POINTER = "/embedding";
 
-const MAX_REMEMBERED_POINTERS = 4096;
-const remembered = new Map<string, readonly string[]>();
-
-function steps(pointer: string): readonly string[] {
-  const known = remembered.get(pointer);
-  if (known) return known;
-  if (remembered.size >= MAX_REMEMBERED_POINTERS) remembered.clear();
-  const parsed = stepsOf(pointer);
-  remembered.set(pointer, parsed);
-  return parsed;
-}
-
-// The jsonpointer library also finds what a value inherits: `/constructor/name`, or `/items/length`.
 export function valueAt(record: Json | undefined, pointer: string | undefined): Json | undefined {
-  if (pointer === undefined || (pointer !== "" && !pointer.startsWith("/"))) return undefined;
-  let value = record;
-  for (const step of steps(pointer)) {
-    if (typeof value !== "object" || value === null || !Object.hasOwn(value, step)) return undefined;
-    if (step === "length" && Array.isArray(value)) return undefined;
-    value = (value as Readonly<Record<string, Json>>)[step];
+  if (pointer === "") return record;
+  if (!pointer?.startsWith("/") || typeof record !== "object" || record === null) return undefined;
+  // The library also finds what JavaScript gives every object or array, such as `/constructor` and `/items/length`.
+  const cut = pointer.lastIndexOf("/");
+  const key = pointer.slice(cut + 1);
+  if (key in Array.prototype) {
+    const holder = valueAt(record, pointer.slice(0, cut)) ?? {};
+    if (!Object.prototype.propertyIsEnumerable.call(holder, key)) return undefined;
   }
-  return value;
+  return get(record, pointer) as Json | undefined;
 }
 
 const isNumeric = (value: unknown): value is number | bigint => typeof value === "number" || typeof value === "bigint";
