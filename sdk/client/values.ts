@@ -41,18 +41,23 @@ function flawIn(value: unknown, depth: number, seen: { omitted: boolean }): Flaw
   return undefined;
 }
 
-function parse<Value>({ name, valueType }: StreamDefinition<Value, unknown>, value: unknown): Value {
+function parse<Value>(
+  { name, valueType }: StreamDefinition<Value, unknown>,
+  value: unknown,
+  subject = "The value",
+  remedy = "Correct the value.",
+): Value {
   let result;
   try {
     result = valueType.safeParse(value);
   } catch (error) {
     const message = `The value could not be checked against the type of "${name}": ${String(error)}.`;
-    const remedy = "Write values without cycles, and keep the type's refinements synchronous.";
-    throw Object.assign(failure("client/invalid-value", "", message, remedy), { cause: error });
+    const advice = "Write values without cycles, and keep the type's refinements synchronous.";
+    throw Object.assign(failure("client/invalid-value", "", message, advice), { cause: error });
   }
   if (result.success) return result.data;
-  const message = `The value is not of the type of "${name}": ${describeIssues(result.error.issues)}.`;
-  throw Object.assign(failure("client/invalid-value", "", message, "Correct the value."), { cause: result.error });
+  const message = `${subject} is not of the type of "${name}": ${describeIssues(result.error.issues)}.`;
+  throw Object.assign(failure("client/invalid-value", "", message, remedy), { cause: result.error });
 }
 
 /** The payload of a value as its type parses it: defaults are filled in, and undeclared keys left out. */
@@ -66,7 +71,9 @@ export function encodeValue(definition: StreamDefinition, value: unknown): Buffe
     throw failure("client/unserialisable", pointerOf(found.steps.slice(0, SHOWN_STEPS)), message, remedy);
   }
   const text = JSON.stringify(parsed);
-  if (seen.omitted) parse(definition, JSON.parse(text));
+  // A pipe or a default can give what the type itself refuses, and then neither read nor the deployment would take it.
+  const remedy = "Correct the value, or make the type accept what its defaults and pipes give.";
+  parse(definition, seen.omitted ? JSON.parse(text) : parsed, "The value as it would be stored", remedy);
   const payload = Buffer.from(text);
   if (payload.length <= MAX_VALUE_BYTES) return payload;
   const message = `The value for "${definition.name}" is ${payload.length} bytes as JSON, and the limit is ${MAX_VALUE_BYTES}.`;
