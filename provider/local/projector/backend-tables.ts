@@ -75,16 +75,19 @@ const ROWS_FORMAT: Migrations = [
 /** SQLite allows 2,000, and producers can stamp any field. Later ones are only in `_fields`. */
 const MAX_COLUMNS = 1000;
 
-/**
- * The name of a file, table or column. SQLite and some file systems ignore letter case, so any name that is not plain
- * lower case gets a hash, after a dash that no plain name has. Our own names start with an underscore.
- */
-export function storedName(name: string): string {
-  if (/^(?!sqlite_)[a-z][a-z0-9_]{0,62}$/.test(name)) return name;
+/** Our own names start with an underscore. */
+const isPlain = (name: string): boolean => /^(?!sqlite_)[a-z]\w{0,62}$/i.test(name);
+
+/** It has a dash, which no plain name has. */
+function hashedName(name: string): string {
   const words = name.toLowerCase().match(/[a-z0-9]+/g) ?? ["x"];
   const hash = createHash("sha256").update(JSON.stringify(name)).digest("hex").slice(0, 16);
   return `${words.join("-").slice(0, 40)}-${hash}`;
 }
+
+/** The name of a file or table. SQLite and some file systems ignore letter case, so only lower case stays as it is. */
+export const storedName = (name: string): string =>
+  isPlain(name) && name === name.toLowerCase() ? name : hashedName(name);
 
 export const backendFile = (folder: string, backend: string): string => join(folder, `rows-${storedName(backend)}.db`);
 
@@ -195,8 +198,10 @@ export class BackendTables {
 
   private columnMaker(stored: string): (field: string) => string {
     const columns = this.columns(stored);
+    const taken = new Set(Array.from(columns.values(), (column) => column.toLowerCase()));
     const add = (field: string): string => {
-      const column = storedName(field);
+      const column = isPlain(field) && !taken.has(field.toLowerCase()) ? field : hashedName(field);
+      taken.add(column.toLowerCase());
       columns.set(field, column);
       this.db.run("INSERT INTO _columns VALUES (?, ?, ?)", stored, column, JSON.stringify(field));
       if (columns.size <= MAX_COLUMNS) {

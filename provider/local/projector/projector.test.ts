@@ -292,6 +292,17 @@ test("a user can query the SQLite file by table and field name", async () => {
   ]);
 });
 
+test("a field in camel case is a column of that name, unless another differs from it in case alone", async () => {
+  const data = newFolder();
+  const local = await bound({}, { data });
+  await local.post("projections", projection("order.v1", ["amountCents", "amountcents"]));
+  const record = { amountCents: 1, amountcents: 2 };
+  await local.send([record]);
+  expect(await local.rows()).toEqual([record]);
+  const query = new Libsql(join(data, "rows-embedded.db")).prepare("SELECT amountCents FROM orders");
+  expect(query.all()).toEqual([{ amountCents: 1 }]);
+});
+
 test("a table without records is empty, and a misspelt one gets a suggestion", async () => {
   const local = await bound();
   expect(await local.rows()).toEqual([]);
