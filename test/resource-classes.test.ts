@@ -115,6 +115,14 @@ describe.each(adapters)("on the %s adapter", (adapter) => {
       },
       "This is a Projection, not a Stream.",
     ],
+    [
+      "an output of a resource of the wrong kind",
+      ({ Projection, Topic }) => {
+        const stream: any = pulumi.output(new Projection("p", { projectionId: "p", fields: ["id"] }));
+        new Topic("t", { stream, name: "orders" });
+      },
+      "This is a Projection, not a Stream.",
+    ],
   ])("%s is refused", async (_, program, message) => {
     const { ok, output } = await (await open()).stack.preview(program);
     expect(ok).toBe(false);

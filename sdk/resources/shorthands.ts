@@ -1,7 +1,7 @@
 import * as pulumi from "@pulumi/pulumi";
 import { stringify } from "lossless-json";
 import type { Kind } from "../../provider/resources/definitions";
-import { mistake } from "./program-error";
+import { mistake, ProgramError } from "./program-error";
 import type { Backend, Projection, Schema, Stream, Topic } from "./types";
 
 /** Another way to write an input, in TypeScript only. */
@@ -94,12 +94,26 @@ export function isPending(value: unknown): boolean {
 /** Waits only for the outputs on the way to a shorthand, so that one unknown or secret value does not spread. */
 function expandAt(table: Readonly<Record<string, Shorthand>>, path: string, value: unknown): unknown {
   if (!Object.keys(table).some((known) => known.startsWith(path))) return value;
-  if (isPending(value)) return pulumi.output(value as Promise<object>).apply((known) => expandAt(table, path, known));
+  if (isPending(value)) return pulumi.output(value as Promise<object>).apply((known) => expandLate(table, path, known));
   const plain = Object.hasOwn(table, path) ? table[path]?.expand(value, path.replaceAll("[]", "")) : value;
   if (plain !== value || typeof value !== "object" || value === null || pulumi.Resource.isInstance(value)) return plain;
   if (Array.isArray(value)) return value.map((item) => expandAt(table, `${path}[]`, item));
   const inner = (key: string): string => (path ? `${path}.${key}` : key);
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, expandAt(table, inner(key), item)]));
+}
+
+/**
+ * An error thrown inside an apply would hang an inline program, so it is logged. That alone would not stop the resource
+ * from being made, so check gets a value that no input takes.
+ */
+function expandLate(table: Readonly<Record<string, Shorthand>>, path: string, value: unknown): unknown {
+  try {
+    return expandAt(table, path, value);
+  } catch (error) {
+    if (!(error instanceof ProgramError)) throw error;
+    void pulumi.log.error(error.message);
+    return { wrongResource: true };
+  }
 }
 
 /** The arguments as every language writes them. Keys that are not inputs stay, so that check can name them. */
