@@ -1,5 +1,6 @@
-// The client's write against raw batched HTTP sends: the same values and headers, to the same server, one request at a
-// time. It starts a local deployment, unless BENCH_URL names an Iggy server whose login is iggy / iggy.
+// The client's write against raw batched HTTP sends: the same values and headers, in batches of the same size, to the
+// same server, one request at a time.
+// It starts a local deployment, unless BENCH_URL names an Iggy server whose login is iggy / iggy.
 const { spawn } = require("node:child_process");
 const { once } = require("node:events");
 const { mkdtempSync, rmSync } = require("node:fs");
@@ -60,9 +61,11 @@ async function measure(url) {
   const connection = await connect({ url, ...LOGIN });
   const stream = await connection.open(orders, { stream: source.stream });
   const raw = await rawSender(url, stream.schemaId, stream.projectionId);
-  const write = () => {
-    for (let n = 0; n < RECORDS; n++) stream.write(order(n));
-    return stream.flush();
+  const write = async () => {
+    for (let first = 0; first < RECORDS; first += BATCH) {
+      for (let n = 0; n < BATCH; n++) stream.write(order(first + n));
+      await stream.flush();
+    }
   };
 
   const runs = { raw: [], write: [] };
