@@ -1,69 +1,118 @@
 import { createHash, randomUUID } from "node:crypto";
-import { appendFileSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { hostname, tmpdir } from "node:os";
 import { join } from "node:path";
+import { failure } from "../findings";
 
 /** The objects that a run declares, which no delete in that run may remove. */
 export interface Claims {
+  /** Never fails, since it may follow a write whose id must reach state. */
   add(key: string): void;
   /** Claimed by this process. */
   has(key: string): boolean;
-  /** What each other provider process of the run has claimed by now. */
+  /** Fails unless the run's other provider processes can see every claim of this one. */
+  share(): void;
+  /** What each other provider process of the run has claimed by now. Fails when that cannot be known. */
   ofPeers(): Pick<Claims, "has">[];
   close(): void;
 }
 
+const FILE_NAME = /^pulumi-laserdata-claims\.(?<run>[\w-]+)\.(?<host>[\w-]+)\.[\w-]+\.(?<pid>\d+)$/;
+
 const digest = (text: string): string => createHash("sha256").update(text).digest("base64url").slice(0, 22);
+const lines = (keys: Iterable<string>): string => [...keys].map((key) => `${digest(key)}\n`).join("");
 
 function alive(pid: number): boolean {
   try {
     return process.kill(pid, 0);
-  } catch {
-    return false;
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === "EPERM";
   }
+}
+
+function filesIn(folder: string): { path: string; run?: string; host?: string; pid: number }[] {
+  return readdirSync(folder).flatMap((name) => {
+    const parts = FILE_NAME.exec(name)?.groups;
+    return parts ? { ...parts, path: join(folder, name), pid: Number(parts.pid) } : [];
+  });
+}
+
+/** For work that no step depends on. */
+function ifPossible(work: () => void): void {
+  try {
+    work();
+  } catch {
+    // A step that needs the folder finds out for itself, and says so.
+  }
+}
+
+/** The engine may kill a provider. A container that shares the folder has other process ids, so its files stay. */
+function sweep(folder: string): void {
+  const dead = filesIn(folder).filter(({ host, pid }) => host === digest(hostname()) && !alive(pid));
+  for (const { path } of dead) ifPossible(() => rmSync(path));
 }
 
 /**
  * Moving a resource to another provider instance adopts it in one process and deletes it in another. So the processes
  * of one run share their claims, each through a temporary file that counts only while its writer lives.
  */
-export function openClaims(run: string | undefined): Claims {
+export function openClaims(run: string | undefined, folder = tmpdir()): Claims {
   const own = new Set<string>();
-  if (run === undefined) {
-    return {
-      add: (key) => void own.add(key),
-      has: (key) => own.has(key),
-      ofPeers: () => [],
-      close: () => own.clear(),
-    };
-  }
-  const prefix = `pulumi-laserdata-claims.${digest(run)}.`;
-  const file = join(tmpdir(), `${prefix}${process.pid}.${randomUUID()}`);
-  const remove = (): void => rmSync(file, { force: true });
-  let listed: { readonly at: number; readonly peers: readonly string[] } | undefined;
+  const has = (key: string): boolean => own.has(key);
+  if (run === undefined)
+    return { add: (key) => void own.add(key), has, share() {}, ofPeers: () => [], close: () => own.clear() };
 
-  function peers(): readonly string[] {
-    const at = statSync(tmpdir()).mtimeMs;
-    if (listed?.at !== at) {
-      const names = readdirSync(tmpdir()).filter((name) => name.startsWith(prefix));
-      const living = names.filter((name) => alive(parseInt(name.slice(prefix.length))));
-      listed = { at, peers: living.map((name) => join(tmpdir(), name)).filter((peer) => peer !== file) };
+  const file = join(
+    folder,
+    ["pulumi-laserdata-claims", digest(run), digest(hostname()), randomUUID(), process.pid].join("."),
+  );
+  const remove = (): void => ifPossible(() => rmSync(file));
+  let opened = false;
+  let complete = false;
+
+  /** Starts again from the first claim after a failed write, or when something has cleaned the folder. */
+  function write(...keys: string[]): void {
+    if (!opened) {
+      opened = true;
+      process.once("exit", remove);
+      ifPossible(() => sweep(folder));
     }
-    return listed.peers;
+    const intact = complete && existsSync(file);
+    complete = false;
+    // The line break ends whatever a full disk cut short, and makes even a process with no claims test the folder.
+    appendFileSync(file, intact ? lines(keys) : `\n${lines(own)}`, { mode: 0o600 });
+    complete = true;
+  }
+
+  function needingFolder<T>(work: () => T): T {
+    try {
+      write();
+      return work();
+    } catch (error) {
+      throw failure(
+        "resource/unguarded",
+        "",
+        `This step was not taken, because the run's providers cannot tell each other what they declare: ${(error as Error).message}.`,
+        "Set TMPDIR to a folder that can be written and that nothing cleans during a run, and run again.",
+      );
+    }
   }
 
   return {
     add(key) {
       if (own.has(key)) return;
-      if (own.size === 0) process.once("exit", remove);
       own.add(key);
-      appendFileSync(file, `${digest(key)}\n`, { mode: 0o600 });
+      ifPossible(() => write(key));
     },
-    has: (key) => own.has(key),
+    has,
+    share: () => needingFolder(() => undefined),
     ofPeers: () =>
-      peers()
-        .map((peer) => readFileSync(peer, "utf8"))
-        .map((text) => ({ has: (key) => text.includes(digest(key)) })),
+      needingFolder(() =>
+        filesIn(folder)
+          .filter((peer) => peer.run === digest(run) && peer.path !== file && alive(peer.pid))
+          .map(({ path }) => readFileSync(path, "utf8"))
+          .map((text) => ({ has: (key: string) => text.includes(digest(key)) })),
+      ),
     close() {
       process.off("exit", remove);
       remove();

@@ -81,6 +81,7 @@ async function takeOver<I extends CommonInputs>(
     );
   }
   if (!adopts(draft, live)) throw new LaserDataError([alreadyLive(occupant.id, "act")]);
+  live.run.claims.share();
   const differing = await adoptionDifferences(behaviour, draft, occupant);
   live.raise([...differing, adopted(occupant.id)]);
   if (differing.length === 0) return occupant;

@@ -22,6 +22,7 @@ export const resourceCodes = {
   "resource/adopted": note("An object that is already live is taken over."),
   "resource/adopt-differs": risk("The object to adopt differs from its declaration. A waiver overwrites it."),
   "resource/kept": note("A delete left the object in place, and only dropped it from state."),
+  "resource/unguarded": refusal("The temporary folder cannot be used, and deletes and adoptions need it to be safe."),
   "resource/unknown-kind": refusal("The object is of a kind from a newer server, which is never written."),
   "resource/newer-kind": warning("The object uses a kind from a newer server. It is shown as it came."),
   "resource/not-found": refusal("Nothing is live under that id or name."),
