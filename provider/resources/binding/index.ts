@@ -101,7 +101,11 @@ export const binding: Behaviour<BindingInputs> = {
     }
     const memory = await memoryOf(current, {}, live);
     const inputs = bindingInputsOf(current, live.info, known?.draft.values);
-    return { id: sourceKey(source), inputs, memory: { ...memory, created: known?.memory.created ?? memory.created } };
+    return {
+      id: sourceKey(source),
+      inputs,
+      memory: { ...memory, created: known?.memory.created ?? memory.created, drifted: known?.memory.drifted },
+    };
   },
 
   async occupant(draft, live) {
