@@ -62,6 +62,27 @@ test("a rename that comes with a move to another provider is refused without ado
   expect(stack.resources().map(({ urn }) => urn)).toEqual([stack.urn("after")]);
 });
 
+test("a delete on one deployment goes ahead while another declares the same ids, but not for a second url of its own", async () => {
+  const [first, second] = [await startRemote(), await startRemote()];
+  const stack = await openStack({ adapter: "plugin", deployment: first });
+  const declare = ({ Stream, Projection }, name, id, options = {}, adopt = false) => {
+    new Stream(`${name}-stream`, { name: id, allowDeletion: true, adopt }, options);
+    new Projection(`${name}-rows`, { projectionId: id, fields: ["id"], adopt }, options);
+  };
+  succeeded(await stack.up((laserdata) => ["moved", "respelt"].forEach((id) => declare(laserdata, id, id))));
+  const moved = (laserdata) => {
+    declare(laserdata, "there", "moved", { provider: new Provider("second", second.config) });
+    const provider = new Provider("direct", { ...first.config, url: first.server.url });
+    declare(laserdata, "here", "respelt", { provider }, true);
+  };
+  succeeded(await stack.up(moved));
+  const present = ({ live }, id) =>
+    Promise.all([live.stream(id), live.projection(id)].map((read) => read.then(Boolean)));
+  expect(await present(first, "moved")).toEqual([false, false]);
+  expect(await present(second, "moved")).toEqual([true, true]);
+  expect(await present(first, "respelt")).toEqual([true, true]);
+});
+
 test("a move to a provider on another deployment is named, and touches neither", async () => {
   const [first, second] = [await startRemote(), await startRemote()];
   const stack = await openStack({ adapter: "plugin", deployment: first });
