@@ -102,7 +102,7 @@ function issueFinding(issue: z.core.$ZodIssue, path: Path, value: unknown): Find
   }
 }
 
-export function parseInputs<I>(type: z.ZodObject & z.ZodType<I>, raw: Props): Draft<I> {
+function parse<I>(type: z.ZodObject & z.ZodType<I>, raw: Props): Draft<I> {
   const findings: Finding[] = [];
   const tidied = tidy(type, raw, [], findings) as Props;
   const values: Record<string, unknown> = {};
@@ -120,4 +120,15 @@ export function parseInputs<I>(type: z.ZodObject & z.ZodType<I>, raw: Props): Dr
     else unusable.add(key);
   }
   return { raw, values: values as Partial<I>, unknown, unusable, findings };
+}
+
+const drafts = new WeakMap<Props, { readonly type: z.ZodObject; readonly draft: Draft<unknown> }>();
+
+/** One call from the engine takes the same inputs through several steps, and they are parsed for the first alone. */
+export function parseInputs<I>(type: z.ZodObject & z.ZodType<I>, raw: Props): Draft<I> {
+  const known = drafts.get(raw);
+  if (known?.type === type) return known.draft as Draft<I>;
+  const draft = parse(type, raw);
+  drafts.set(raw, { type, draft });
+  return draft;
 }

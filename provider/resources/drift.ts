@@ -153,6 +153,7 @@ export async function diffLive<I extends CommonInputs>(step: Step<I>, stored: St
     return remaking(step, given, planned);
   }
 
+  if (isDeepStrictEqual(seen.state, stored.state)) return asPlanned();
   const [old, live] = [fromStored(behaviour, stored), fromStored(behaviour, seen)];
   const drift = await differences(behaviour, old.draft, live.draft, stored.id);
   if (drift.length === 0 && live.memory.drifted === old.memory.drifted) return asPlanned();

@@ -46,6 +46,9 @@ export function remembersInput(state: Props, key: string): boolean {
   return typeof text === "string" && new URLSearchParams(text).has(DECLARED + key);
 }
 
+/** The inputs in each state, kept so that they are parsed once. */
+const declaredIn = new WeakMap<Props, Props>();
+
 export function fromStored<I extends CommonInputs>(behaviour: Behaviour<I>, { id, state }: Stored): Recorded<I> {
   const text = state[MEMORY];
   const { v, ...remembered } = Object.fromEntries(new URLSearchParams(typeof text === "string" ? text : ""));
@@ -57,11 +60,12 @@ export function fromStored<I extends CommonInputs>(behaviour: Behaviour<I>, { id
       "Upgrade pulumi-laserdata to the release that last updated this stack.",
     );
   }
-  const inputs: Record<string, unknown> = {};
-  for (const key of Object.keys(behaviour.inputs.shape)) {
+  const input = (key: string): [string, unknown] => {
     const declared = remembered[DECLARED + key];
-    inputs[key] = declared === undefined ? state[key] : declared === "" ? undefined : JSON.parse(declared);
-  }
+    return [key, declared === undefined ? state[key] : declared === "" ? undefined : JSON.parse(declared)];
+  };
+  const inputs = declaredIn.get(state) ?? plain(Object.fromEntries(Object.keys(behaviour.inputs.shape).map(input)));
+  declaredIn.set(state, inputs);
   const memory = Object.fromEntries(Object.entries(remembered).filter(([key]) => !key.startsWith(DECLARED)));
-  return { id, draft: parseInputs(behaviour.inputs, plain(inputs)), memory };
+  return { id, draft: parseInputs(behaviour.inputs, inputs), memory };
 }

@@ -8,8 +8,13 @@ import { schemaInputs } from "./inputs";
 
 export const SOURCE_KEYS = ["avro", "jsonSchema", "file", "protobuf"] as const;
 
+/** A run declares only so many, and every step of a schema and of its projections asks for them again. */
+const definitions = new Map<string, Promise<CompiledSchema>>();
+
 export function compileDefinition(definition: string): Promise<CompiledSchema> {
-  return compileSchema(sourceOfDefinition(definition));
+  const compiled = definitions.get(definition) ?? compileSchema(sourceOfDefinition(definition));
+  definitions.set(definition, compiled);
+  return compiled;
 }
 
 /** Compiles an input that lists definitions. One that does not compile is a finding at its place in the list. */
