@@ -26,7 +26,8 @@ test.each(dialects)("the marketplace goes up, previews clean and is destroyed in
   const deployment = await startDeployment({ dialect, backends: [{ id: "warehouse", kind: "columnar" }] });
   const config = dialect === "index" ? { "marketplace:mirror": false } : {};
   const stack = await openStack({ example: "marketplace", deployment, config });
-  const { outputs } = succeeded(await stack.up());
+  const { outputs, codes } = succeeded(await stack.up());
+  if (dialect !== "plain") expect(codes).not.toContain("binding/source-missing");
 
   const { read } = deployment;
   const binding = (stream, topic) => read.binding({ stream, topic }, []);
@@ -98,5 +99,6 @@ test("the demo deploys, shows its commands and rows, and previews edits, twice i
     for (const shown of ["created", "ApplyBinding", "Kraków", "1 to update", "retention/keeps-less", "/kind/carrier"]) {
       expect(stdout).toContain(shown);
     }
+    expect(stdout.split("== The commands")[0]).not.toContain("warning");
   }
 });

@@ -138,7 +138,8 @@ export class Plane {
   }
 
   private install(db: Database): void {
-    for (const name of [CONTROL.topic, "dlq", "changes"]) ownTopic(db, name);
+    // LaserData's documentation binds `telemetry`, which users do not declare. Nothing is written to it here.
+    for (const name of [CONTROL.topic, "dlq", "changes", "telemetry"]) ownTopic(db, name);
     rememberBackends(db, this.behaviour);
   }
 
