@@ -129,21 +129,6 @@ test("a command that is never applied stays in state, where the next up and dest
   expect(await deployment.sent()).toEqual(["RegisterProjection", "RegisterProjection", "DropProjection"]);
 });
 
-test("a lookup in its output form waits for what the same run creates", async () => {
-  const { deployment, stack } = await open();
-  const projectionId = deployment.name("order.v1");
-  const program: Program = ({ getProjectionOutput, Projection }) => {
-    const rows = new Projection("rows", { projectionId, fields: ["id"] });
-    return {
-      byOutput: getProjectionOutput({ projectionId: rows.projectionId }).fields,
-      byDependsOn: getProjectionOutput({ projectionId }, { dependsOn: rows }).version,
-    };
-  };
-  succeeded(await stack.preview(program));
-  const { outputs } = succeeded(await stack.up(program));
-  expect(outputs).toEqual({ byOutput: [{ name: "id", pointer: "/id" }], byDependsOn: 1 });
-});
-
 describe("secrets", () => {
   const secretSchema = orderSchema({ name: CANARY, type: "string" });
   const program =

@@ -147,11 +147,29 @@ describe.each(adapters)("on the %s adapter", (adapter) => {
     expect(outputs).toEqual({ id: 9, name: "order", backends: ["embedded", "warehouse"] });
   });
 
+  test("a lookup in its output form waits for what the same run creates", async () => {
+    const { stack } = await open();
+    const projectionId = "order.v1";
+    const program: Program = ({ getProjectionOutput, Projection }) => {
+      const parent = new pulumi.ComponentResource("test:index:Group", "group");
+      const rows = new Projection("rows", { projectionId, fields: ["id"] }, { parent });
+      return {
+        byOutput: getProjectionOutput({ projectionId: rows.projectionId }).fields,
+        byDependsOn: getProjectionOutput({ projectionId }, { dependsOn: rows }).version,
+        byComponent: getProjectionOutput({ projectionId }, { dependsOn: [parent] }).name,
+      };
+    };
+    succeeded(await stack.preview(program));
+    const { outputs } = succeeded(await stack.up(program));
+    expect(outputs).toEqual({ byOutput: [{ name: "id", pointer: "/id" }], byDependsOn: 1, byComponent: "order" });
+  });
+
   test("a lookup that finds nothing fails the preview with a remedy", async () => {
     const { stack } = await open();
     const { ok, codes, output } = await stack.preview(({ getProjection }) => getProjection({ projectionId: "nope" }));
     expect(ok).toBe(false);
     expect(codes).toContain("resource/not-found");
     expect(output).toContain("pulumi-laserdata status");
+    expect(output).not.toMatch(STACK_TRACE);
   });
 });

@@ -48,8 +48,9 @@ export async function create(request: pb.CreateRequest, context: Context): Promi
   const kind = kindOf(request.getUrn());
   const inputs = receive(request.getProperties());
   const secrets = givenSecrets(inputs);
-  const { id = "", state } = request.getPreview()
-    ? context.lifecycle.preview(kind, undefined, inputs.props)
+  // Every SDK takes a known id to mean that the object exists, and would run the lookups that depend on it.
+  const { id, state } = request.getPreview()
+    ? { id: "", state: context.lifecycle.preview(kind, undefined, inputs.props) }
     : await context.lifecycle
         .create(kind, inputs.props, callFor(context, secrets, request.getTimeout()))
         .catch(keepingState(secrets));
@@ -82,7 +83,7 @@ export async function update(request: pb.UpdateRequest, context: Context): Promi
   const quotable = givenSecrets(news, receive(request.getOldInputs()));
   const call = callFor(context, quotable, request.getTimeout(), request.getIgnorechangesList());
   const state = request.getPreview()
-    ? context.lifecycle.preview(kind, old, news.props).state
+    ? context.lifecycle.preview(kind, old, news.props)
     : await context.lifecycle.update(kind, old, news.props, call).catch(keepingState(secrets));
   return new pb.UpdateResponse().setProperties(sendSecretly(state, secrets));
 }

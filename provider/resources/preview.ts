@@ -8,23 +8,18 @@ import { MEMORY, UNKNOWN, type Plan, type Props, type Stored } from "./types";
 
 // What can be said of a step without the deployment.
 
-export function previewState(
-  kind: Kind,
-  old: Stored | undefined,
-  inputs: Props,
-): { readonly id?: string; readonly state: Props } {
+export function previewState(kind: Kind, old: Stored | undefined, inputs: Props): Props {
   const behaviour = behaviourOf(kind);
   const outputs = Object.keys(definitions[kind].outputs.shape);
   // A backend's outputs are what it advertises, whatever the claim says.
   const known = (key: string): unknown =>
     (behaviour.claimOnly ? undefined : inputs[key]) ?? (old ? old.state[key] : UNKNOWN);
   const entries = outputs.map((key): [string, unknown] => [key, known(key)]).filter(([, value]) => value !== undefined);
-  const state = {
+  return {
     ...inputs,
     ...Object.fromEntries(entries),
     ...(old?.state[MEMORY] !== undefined && { [MEMORY]: old.state[MEMORY] }),
   };
-  return { id: old?.id ?? behaviour.id(parseInputs(behaviour.inputs, inputs).values), state };
 }
 
 /** The plan that `diff` gives, less the updates that only the live deployment can force. */

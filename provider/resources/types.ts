@@ -65,8 +65,8 @@ export type Lookup = "getSchema" | "getProjection" | "getBackends";
 export interface Lifecycle {
   check(kind: Kind, oldInputs: Props | undefined, inputs: Props, call: Call): Promise<Checked>;
   diff(kind: Kind, old: Stored, inputs: Props, call: Call): Promise<Plan>;
-  /** The result of a create, or of an update of `old`, as far as it can be known. Contacts nothing. */
-  preview(kind: Kind, old: Stored | undefined, inputs: Props): { readonly id?: string; readonly state: Props };
+  /** The state after a create, or after an update of `old`, as far as it can be known. Contacts nothing. */
+  preview(kind: Kind, old: Stored | undefined, inputs: Props): Props;
   create(kind: Kind, inputs: Props, call: Call): Promise<Stored>;
   /** A refresh, or with no state an import. `undefined` is gone; an import throws instead, and says why. */
   read(

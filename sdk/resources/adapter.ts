@@ -13,6 +13,4 @@ export interface Adapter {
   /** The class that registers a kind with the engine. `props` has no shorthand left, and a key for every output. */
   base(kind: Kind): ResourceBase;
   lookup(name: Lookup, args: Props, opts?: pulumi.InvokeOptions): Promise<Props>;
-  /** Unknown in a preview until the arguments are known and the resources that they come from exist. */
-  lookupOutput(name: Lookup, args: pulumi.Inputs, opts?: pulumi.InvokeOutputOptions): pulumi.Output<Props>;
 }

@@ -49,18 +49,4 @@ async function lookup(name: Lookup, args: Props): Promise<Props> {
   }
 }
 
-/** Every copy of Pulumi's SDK reads another copy's outputs through this method, though its types leave it out. */
-interface Traced {
-  allResources(): Promise<Set<pulumi.Resource>>;
-}
-
-function lookupOutput(name: Lookup, args: pulumi.Inputs, opts?: pulumi.InvokeOutputOptions): pulumi.Output<Props> {
-  const given = pulumi.output(args);
-  // A name is known in a preview before its object exists. An id is not.
-  const ids = pulumi
-    .all([(given as unknown as Traced).allResources().then((all) => [...all]), pulumi.output(opts?.dependsOn ?? [])])
-    .apply((resources) => resources.flat().map((one) => (pulumi.CustomResource.isInstance(one) ? one.id : one.urn)));
-  return pulumi.all([given, ids.apply((each) => pulumi.all(each))]).apply(([known]) => lookup(name, known));
-}
-
-export const dynamicAdapter: Adapter = { base, lookup, lookupOutput };
+export const dynamicAdapter: Adapter = { base, lookup };

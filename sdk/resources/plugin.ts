@@ -1,7 +1,9 @@
 import * as pulumi from "@pulumi/pulumi";
+import { parseFindings } from "../../provider/findings";
 import type { Kind } from "../../provider/resources/definitions";
-import type { Props } from "../../provider/resources/types";
+import type { Lookup, Props } from "../../provider/resources/types";
 import type { Adapter, ResourceBase } from "./adapter";
+import { ProgramError } from "./program-error";
 import type { ProviderArgs } from "./types";
 
 // No version is sent to the engine: the plugin comes in this same package, and a version would make Pulumi look for a download.
@@ -30,11 +32,22 @@ function base(kind: Kind): ResourceBase {
   };
 }
 
-export const pluginAdapter: Adapter = {
-  base,
-  lookup: (name, args, opts) => pulumi.runtime.invoke(tokenOf(name), args, opts) as Promise<Props>,
-  lookupOutput: (name, args, opts) => pulumi.runtime.invokeOutput<Props>(tokenOf(name), args, opts),
-};
+/** The SDK turns the plugin's findings into a plain error, which Pulumi would print with a stack trace. */
+async function lookup(name: Lookup, args: Props, opts?: pulumi.InvokeOptions): Promise<Props> {
+  try {
+    return (await pulumi.runtime.invoke(tokenOf(name), args, opts)) as Props;
+  } catch (error) {
+    const found = parseFindings(error instanceof Error ? error.message : "");
+    throw found.length > 0
+      ? new ProgramError(
+          found.map(({ finding }) => finding),
+          found[0]?.subject,
+        )
+      : error;
+  }
+}
+
+export const pluginAdapter: Adapter = { base, lookup };
 
 /**
  * A deployment other than the one in the stack's configuration. Pass it as the `provider` option of a resource or a
