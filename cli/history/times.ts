@@ -91,7 +91,12 @@ export function parseTime(flag: string, typed: string, now = new Date()): Span {
   throw failure("history/bad-time", flag, `'${typed}' ${span}.`, remedy);
 }
 
+// Commands come in bursts, and `toISOString` is slow enough to show in a long log.
+let latest = { second: NaN, text: "" };
+
 /** RFC 3339 in UTC, to the microsecond. */
 export function formatTime(micros: number): string {
-  return new Date(Math.floor(micros / 1000)).toISOString().replace("Z", `${String(micros % 1000).padStart(3, "0")}Z`);
+  const second = Math.floor(micros / 1e6);
+  if (second !== latest.second) latest = { second, text: new Date(second * 1000).toISOString().slice(0, -4) };
+  return `${latest.text}${String(micros - second * 1e6).padStart(6, "0")}Z`;
 }

@@ -27,7 +27,10 @@ export function stringifyJson(value: unknown, indent?: number): string {
 
 function needsReplacer(value: unknown): boolean {
   if (typeof value !== "object" || value === null) return typeof value === "bigint";
-  return ArrayBuffer.isView(value) || Object.values(value).some(needsReplacer);
+  if (Array.isArray(value)) return value.some(needsReplacer);
+  if (ArrayBuffer.isView(value)) return true;
+  for (const key in value) if (needsReplacer((value as Record<string, unknown>)[key])) return true;
+  return false;
 }
 
 function replace(this: Record<string, unknown>, key: string, value: unknown): unknown {
