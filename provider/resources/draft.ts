@@ -92,6 +92,8 @@ function issueFinding(issue: z.core.$ZodIssue, path: Path, value: unknown): Find
       return invalid(`${meant ? `Did you mean "${meant}"? ` : ""}Use one of: ${choices.join(", ")}.`);
     }
     case "invalid_type":
+      // YAML takes `2024` or `true` for a number or a boolean, and converting back could change `007` or `1.10`.
+      if (issue.expected === "string" && typeof value !== "object") return invalid("Give text: put it in quotes.");
       return invalid(`Give ${TYPE_NAMES[issue.expected] ?? "an object"}.`);
     case "too_big":
       return invalid(`Give at most ${issue.maximum}.`);
