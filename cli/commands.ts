@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import { addCheck } from "./check";
 import { addImport } from "./import";
 import { addLog } from "./log";
+import { addReport } from "./report";
 import { addRows } from "./rows";
 import { addServe } from "./serve";
 import { addStatus } from "./status";
@@ -11,6 +12,7 @@ export const commands: readonly ((program: Command) => void)[] = [
   addServe,
   addStatus,
   addCheck,
+  addReport,
   addLog,
   addImport,
   addRows,

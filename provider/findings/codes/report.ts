@@ -1,3 +1,24 @@
 import type { CodeTable } from "./entry";
 
-export const reportCodes = {} as const satisfies CodeTable;
+export const reportCodes = {
+  "report/not-a-preview": {
+    severity: "error",
+    waivable: false,
+    summary: "The input of `report` is unreadable, empty, cut short, or not the JSON of a preview.",
+  },
+  "report/preview-failed": {
+    severity: "error",
+    waivable: false,
+    summary: "The preview failed in the program, the engine or another provider.",
+  },
+  "report/partial": {
+    severity: "warning",
+    waivable: false,
+    summary: "The preview leaves out the unchanged resources, so the report may miss effects and refused deletes.",
+  },
+  "report/deletes-data": {
+    severity: "warning",
+    waivable: false,
+    summary: "A topic is removed from the program, and `up` will delete it with its messages.",
+  },
+} as const satisfies CodeTable;

@@ -1,0 +1,107 @@
+import { behaviourOf } from "../resources/behaviours";
+import type { Kind } from "../resources/definitions";
+import { isSent } from "../resources/plan";
+import type { Told } from "./diagnostics";
+import { changedInputs, editsOf } from "./edits";
+import { asEffects, effectsOf } from "./effects";
+import type { Program } from "./program";
+import type { Removal } from "./removals";
+import { idAfter, type Step } from "./steps";
+import type { Action, Effect, ReportedChange } from "./types";
+import { present } from "./wording";
+
+/** The kinds that reach the control topic, in the order in which their dependencies let them be removed. */
+const CONTROLLED: readonly Kind[] = ["ProjectionBinding", "Projection", "Schema"];
+
+export interface Context {
+  readonly program: Program;
+  readonly told: Told;
+  readonly removal: Removal | undefined;
+  readonly failed: boolean;
+}
+
+/** One half of a step: putting the declared object in place, or taking the old one away. */
+interface Half {
+  readonly sends: boolean;
+  readonly effects: readonly Effect[];
+  readonly refused?: boolean;
+}
+
+const quiet = (text: string, refused = false): Half => ({ sends: false, effects: [{ text }], refused });
+
+function arrival(step: Step, { told }: Context): Half | undefined {
+  const { kind, after, before, imported } = step;
+  if (!after) return undefined;
+  if (told(step, "resource/already-live") === "yes")
+    return quiet("It is already live, so up will refuse to create it, unless that run adopts it.", true);
+  if (told(step, "resource/adopt-differs"))
+    return { sends: true, effects: [{ text: "It is already live, and is overwritten with this declaration." }] };
+  if (imported || told(step, "resource/adopted") === "yes")
+    return quiet("It is already live, and is taken over as it is. No data is touched.");
+  const unsure = told(step, "resource/adopted") ?? (after.values.adopt && after.unknown.length > 0);
+  return {
+    sends: true,
+    effects: asEffects([
+      ...(effectsOf(kind).arrives?.(after, before) ?? []),
+      Boolean(unsure) && "If an equal one is already live, it is taken over instead and nothing is sent.",
+    ]),
+  };
+}
+
+async function update(step: Step, inputs: readonly string[], { program, told }: Context): Promise<Half> {
+  const { kind, before, after } = step;
+  const behaviour = behaviourOf(kind);
+  const sent = inputs.filter((key) => isSent(behaviour, { path: [key] }));
+  const drifted = told(step, "resource/drifted") !== undefined;
+  const again = Boolean(told(step, "binding/reapplied") ?? before?.memory.pending ?? before?.memory.drifted);
+  if (sent.length === 0 && !drifted && !again)
+    return quiet("Only Pulumi's record of it changes. The deployment and its data stay as they are.");
+  const edited = before && after && sent.length > 0 ? await effectsOf(kind).changes?.(before, after, program) : [];
+  const unknown = sent.length > 0 && sent.every((key) => after?.unknown.includes(key) && !step.secrets.includes(key));
+  return {
+    sends: true,
+    effects: asEffects([
+      ...(edited ?? []),
+      drifted && "It was changed outside this stack, and is made to match the program.",
+      again && !drifted && "It is applied again as declared.",
+      unknown && "If the values turn out as they were, nothing is sent.",
+    ]),
+  };
+}
+
+function departure({ kind, before }: Step, { program, removal }: Context): Half | undefined {
+  if (!before || !removal) return undefined;
+  if (removal.fate === "refused") return quiet(`Up will refuse to delete "${before.id}", and fail.`, true);
+  if (removal.fate === "kept") return quiet(`"${before.id}" stays live with its data, because ${removal.because}.`);
+  return { sends: true, effects: asEffects(effectsOf(kind).leaves(before, program)) };
+}
+
+export async function changeOf(step: Step, action: Action, context: Context): Promise<ReportedChange> {
+  const { urn, name, kind, before, after } = step;
+  const changed = await changedInputs(step);
+  const put = action === "update" ? await update(step, [...changed.keys()], context) : arrival(step, context);
+  // Deletes come last, so a create that is refused never gets to its own.
+  const remove = put?.refused ? undefined : departure(step, context);
+  // A secret or unknown `graph` still tells a graph from rows, which the parsed values cannot.
+  const commandsOf = (raw: object = {}): { put?: string; remove?: string } => behaviourOf(kind).commands(raw);
+  const commands = [put?.sends && commandsOf(after?.raw).put, remove?.sends && commandsOf(before?.draft.raw).remove];
+  return {
+    urn,
+    name,
+    kind,
+    id: after ? idAfter(step) : before?.id,
+    action,
+    edits: await editsOf(step, changed),
+    effects: [...(put?.effects ?? []), ...(remove?.effects ?? [])],
+    commands: CONTROLLED.includes(kind) && !context.failed ? present(commands) : [],
+    ...((put?.refused || remove?.refused) && { refused: true }),
+  };
+}
+
+/** Every control command of a report as `up` orders them: what puts in place as the program goes, then what removes. */
+export function commandsInOrder(changes: readonly ReportedChange[]): { command: string; change: ReportedChange }[] {
+  const all = changes.flatMap((change) => change.commands.map((command) => ({ command, change })));
+  const rank = ({ command, change }: (typeof all)[number]): number =>
+    /^(Drop|Remove)/.test(command) ? CONTROLLED.indexOf(change.kind) : -1;
+  return all.sort((a, b) => rank(a) - rank(b));
+}

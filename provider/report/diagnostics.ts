@@ -1,0 +1,62 @@
+import { stripVTControlCharacters } from "node:util";
+import { finding, isError, parseFindings, type Code } from "../findings";
+import { behaviourOf } from "../resources/behaviours";
+import { partsOf, type EnginePreview } from "./engine-json";
+import { groupBy } from "./program";
+import { idAfter, type Step } from "./steps";
+import type { ReportedFinding } from "./types";
+
+/** Only the first line is passed on, less the value that the engine prints with a failed check even when it is secret. */
+function foreignError(message: string, urn: string | undefined): ReportedFinding {
+  const [line = ""] = message
+    .replace(/^error: /, "")
+    .replace(/ value \{.*\} has a problem/s, " has a problem")
+    .trim()
+    .split(/\r?\n/);
+  const about = urn && !partsOf(urn).type.startsWith("pulumi:") ? ` at "${partsOf(urn).name}"` : "";
+  const text = `The preview failed${about}: "${line}".`;
+  return { ...finding("report/preview-failed", "", text, "See the preview's own output for the whole error."), urn };
+}
+
+/** The findings in the engine's diagnostics, and its other errors as findings too. */
+export function findingsOf({ diagnostics, changeSummary }: EnginePreview): ReportedFinding[] {
+  const findings: ReportedFinding[] = [];
+  let failed = !changeSummary;
+  for (const { message: raw, severity, urn } of diagnostics ?? []) {
+    const message = stripVTControlCharacters(raw);
+    const parsed = parseFindings(message);
+    findings.push(...parsed.map(({ finding: item, subject }) => ({ ...item, subject, urn })));
+    if (severity !== "error") continue;
+    failed = true;
+    if (parsed.length === 0 && !/^(error: )?preview failed\s*$/.test(message)) findings.push(foreignError(message, urn));
+  }
+  if (failed && !findings.some(isError)) {
+    const remedy = "See what `pulumi preview` printed on standard error.";
+    findings.push(finding("report/preview-failed", "", "The preview did not finish.", remedy));
+  }
+  return findings;
+}
+
+/** Whether a finding of this code is about the step. `maybe`: it is about one of several schemas of one name. */
+export type Told = (step: Step, code: Code) => "yes" | "maybe" | undefined;
+
+async function subjectOf(step: Step): Promise<string> {
+  const { kind, after, secrets } = step;
+  const label = after && secrets.every((key) => key === "samples") && (await behaviourOf(kind).label?.(after.values));
+  return `${kind} ${label || (idAfter(step) ?? "(unnamed)")}`;
+}
+
+/** A dynamic provider's warnings have no URN, so they are matched by the subject that they name. */
+export async function attribute(steps: readonly Step[], findings: readonly ReportedFinding[]): Promise<Told> {
+  const changing = steps.filter(({ action, after }) => after && action !== "same");
+  const subjects = new Map(await Promise.all(changing.map(async (step) => [step, await subjectOf(step)] as const)));
+  const alike = (step: Step): string => `${step.action === "update"} ${subjects.get(step)}`;
+  const namesakes = groupBy(changing, (step) => [alike(step)]);
+  const said = groupBy(findings, ({ code, urn, subject }) => [`${code} ${urn || `${subject?.kind} ${subject?.name}`}`]);
+  return (step, code) => {
+    if (said.has(`${code} ${step.urn}`)) return "yes";
+    const count = said.get(`${code} ${subjects.get(step)}`)?.length ?? 0;
+    if (count === 0) return undefined;
+    return count >= (namesakes.get(alike(step))?.length ?? 0) ? "yes" : "maybe";
+  };
+}

@@ -1,0 +1,176 @@
+import type { BindingInputs } from "../resources/binding/inputs";
+import { followsLog, goesWithTopic, mayKeepLess, wireRetention } from "../resources/binding/retention";
+import { tableKey } from "../resources/binding/target-rules";
+import { allowedOf } from "../resources/binding/wire-form";
+import type { Kind } from "../resources/definitions";
+import type { Draft } from "../resources/draft";
+import { quoted, sourceOfId, sourceText } from "../resources/names";
+import type { ProjectionInputs } from "../resources/projection/inputs";
+import type { CheckedSchemaInputs } from "../resources/schema/inputs";
+import type { StreamInputs } from "../resources/stream/inputs";
+import type { TopicInputs } from "../resources/topic/inputs";
+import { shrinkFindings } from "../resources/topic/losses";
+import { capOf, expiryOf } from "../resources/topic/settings";
+import type { Binding } from "../wire";
+import { targetsOf, topicIdOf, type Program } from "./program";
+import { hides, type Before } from "./steps";
+import type { Effect } from "./types";
+import { named, present, without } from "./wording";
+
+// Only what LaserData documents is claimed here. Its server is closed, so the rest is called unconfirmed or left out.
+
+type Said = readonly (Effect | string | false | undefined)[];
+
+export interface Effects<I> {
+  arrives?(next: Draft<I>, old: Before<I> | undefined): Said;
+  changes?(old: Before<I>, next: Draft<I>, program: Program): Said | Promise<Said>;
+  leaves(old: Before<I>, program: Program): Said;
+}
+
+const loss = (text: string): Effect => ({ text, loses: true });
+
+function tablesOf(draft: Draft<BindingInputs>): string {
+  const tables = targetsOf(draft)?.map(({ table }) => table);
+  return tables ? `the ${named("table", tables)}` : "its tables";
+}
+
+const schema: Effects<CheckedSchemaInputs> = {
+  arrives({ values: { schemaId } }, old) {
+    const id = schemaId === undefined ? "which is assigned at up" : String(schemaId);
+    return [
+      old
+        ? `Producers must stamp a new id, ${id}, on the records that they write from now on.`
+        : `Producers can stamp records with its id, ${id}. Existing data is untouched.`,
+    ];
+  },
+  leaves: ({ id }) => [`Schema id ${id} is retired. It stays reserved, and records stamped with it keep decoding.`],
+};
+
+const projection: Effects<ProjectionInputs> = {
+  arrives: ({ values: { projectionId } }, old) => [
+    old
+      ? `Producers that stamp "${old.id}" must stamp ${projectionId ? `"${projectionId}"` : "the new id"} instead.`
+      : "It takes effect on the topics whose bindings admit it.",
+  ],
+  changes({ id, draft: old }, next, program) {
+    const names = ({ values }: Draft<ProjectionInputs>): string[] => values.fields?.map(({ name }) => name) ?? [];
+    const [before, after] = hides(next, "fields") ? [[], []] : [names(old), names(next)];
+    const [added, dropped] = [without(after, before), without(before, after)];
+    const tables = program
+      .bindingsAdmitting(id)
+      .flatMap(({ after: binding }) => (binding && allowedOf(binding.values).includes(id) && targetsOf(binding)) || [])
+      .map(({ table }) => table);
+    const rows = tables.length > 0 ? `New rows of the ${named("table", tables)}` : "New rows";
+    return [
+      added.length > 0 && `${rows} get ${quoted(added)}. LaserData does not promise to fill that in existing rows.`,
+      dropped.length > 0 && `${rows} will not have ${quoted(dropped)}, so queries that read it find nothing there.`,
+      old.values.inlinePayload &&
+        next.values.inlinePayload === false &&
+        `${rows} keep no copy of the whole record, unless the record asks for one.`,
+      added.length + dropped.length === 0 && "New records are read by the new definition.",
+    ];
+  },
+  leaves: ({ id }) => [`Projection "${id}" is dropped. What it has already extracted stays.`],
+};
+
+function keptFor({ values: { retention } }: Draft<BindingInputs>): string {
+  return {
+    default: "kept as the deployment's default says, usually only while their messages are in the topic",
+    mirrorLog: "kept only while their messages are in the topic",
+    keep: "kept for good",
+    keepUntilSourceDeleted: "kept until the topic is deleted",
+    timeToLive: `kept for ${retention?.ttl}`,
+    maxRows: `kept up to a count of ${retention?.rows}`,
+  }[retention?.kind ?? "default"];
+}
+
+function retentionEffect(old: Draft<BindingInputs>, next: Draft<BindingInputs>): Effect | string | false {
+  if (hides(next, "retention")) return "The retention is secret or not known yet, so it may keep fewer rows.";
+  if (mayKeepLess(wireRetention(old.values.retention), wireRetention(next.values.retention)))
+    return loss(`The new retention may delete rows of ${tablesOf(next)}: they are now ${keptFor(next)}.`);
+  return keptFor(old) !== keptFor(next) && `Rows are now ${keptFor(next)}, which is no less than before.`;
+}
+
+const binding: Effects<BindingInputs> = {
+  arrives(next, old) {
+    const topic = next.values.source ? `the topic "${sourceText(next.values.source)}"` : "its topic";
+    const [before, after] = [(old && targetsOf(old.draft)) ?? [], targetsOf(next) ?? []];
+    const sharesTable = without(after, before, tableKey).length < after.length;
+    return [
+      `Records of ${topic} become rows of ${tablesOf(next)}${hides(next, "retention") ? "" : `, ${keptFor(next)}`}.`,
+      old && sharesTable && retentionEffect(old.draft, next),
+    ];
+  },
+  changes({ draft: old }, next) {
+    const [before, after] = [targetsOf(old), targetsOf(next)];
+    const [begun, ended] = before && after ? [without(after, before, tableKey), without(before, after, tableKey)] : [];
+    const known = !hides(next, "allowedProjections", "defaultProjection");
+    const left = known ? without(allowedOf(old.values), allowedOf(next.values)) : [];
+    const fallback = next.values.defaultProjection;
+    return [
+      retentionEffect(old, next),
+      ...(begun ?? []).map(({ table }) => `New rows go to the table "${table}".`),
+      ...(ended ?? []).map(({ table }) => `The old table "${table}" keeps its rows, and gets no new ones from here.`),
+      left.length > 0 && `Records that producers still stamp ${quoted(left)} no longer become rows.`,
+      known &&
+        fallback !== old.values.defaultProjection &&
+        `Records that name no projection are now ${fallback === undefined ? "skipped" : `read by "${fallback}"`}.`,
+    ];
+  },
+  leaves: ({ id, draft }) => [
+    `Records of the topic "${sourceText(sourceOfId(id))}" no longer become rows of ${tablesOf(draft)}. Unbinding deletes no message.`,
+  ],
+};
+
+/** The tables whose rows follow a topic's messages, by the retention that each binding has when those go. */
+function tablesFollowing(topicId: string, program: Program, goes: (kept: Binding["retention"]) => boolean): string[] {
+  return program.bindingsOf(topicId).flatMap(({ before, after }) => {
+    const draft = [after, before?.draft].find((side) => side && topicIdOf(side) === topicId);
+    return draft && goes(wireRetention(draft.values.retention)) ? [tablesOf(draft)] : [];
+  });
+}
+
+const topic: Effects<TopicInputs> = {
+  arrives: (_, old) => [old ? "The new topic starts empty. No message moves to it." : "The topic starts empty."],
+  async changes({ id, draft: old }, next, program) {
+    if (hides(next, "messageExpiry", "maxSize", "partitions"))
+      return ["A limit is secret or not known yet, so the topic may keep fewer messages."];
+    const limits = ({ values }: Draft<TopicInputs>): Parameters<typeof shrinkFindings>[1] => ({
+      expiryMicros: expiryOf(values.messageExpiry),
+      maxBytes: capOf(values.maxSize),
+      partitions: values.partitions ?? 1,
+    });
+    const shrinks = await shrinkFindings(sourceOfId(id), limits(old), limits(next), undefined);
+    if (shrinks.length === 0) return ["The topic keeps all its messages."];
+    return [
+      ...shrinks.map(({ message }) => loss(message)),
+      ...tablesFollowing(id, program, followsLog).map((tables) => loss(`Their rows go with them, from ${tables}.`)),
+    ];
+  },
+  leaves: ({ id }, program) => [
+    loss(`The topic "${sourceText(sourceOfId(id))}" is deleted with all its messages.`),
+    ...tablesFollowing(id, program, goesWithTopic).map((tables) =>
+      loss(`Expect that to take its rows in ${tables} too, whose retention ends with the topic.`),
+    ),
+  ],
+};
+
+const stream: Effects<StreamInputs> = {
+  arrives: () => ["The stream starts with no topics."],
+  leaves: ({ id }) => [`The stream "${id}" is deleted, provided that no topic is left in it.`],
+};
+
+const backend: Effects<unknown> = {
+  arrives: () => ["The backend is only checked. Nothing is created."],
+  leaves: ({ id }) => [`The claim on "${id}" ends. The backend and its data are untouched.`],
+};
+
+const EFFECTS = { Schema: schema, Projection: projection, ProjectionBinding: binding, Topic: topic, Stream: stream };
+
+export function effectsOf(kind: Kind): Effects<unknown> {
+  return kind === "Backend" ? backend : (EFFECTS[kind] as Effects<unknown>);
+}
+
+export function asEffects(said: Said): Effect[] {
+  return present(said).map((effect) => (typeof effect === "string" ? { text: effect } : effect));
+}

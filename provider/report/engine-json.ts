@@ -1,0 +1,80 @@
+import { z } from "zod";
+import { failure, type LaserDataError } from "../findings";
+
+const props = z.record(z.string(), z.unknown());
+
+const state = z.object({
+  urn: z.string().optional(),
+  id: z.string().optional(),
+  custom: z.boolean().optional(),
+  inputs: props.optional(),
+  outputs: props.optional(),
+  retainOnDelete: z.boolean().optional(),
+});
+
+const step = z.object({
+  op: z.string(),
+  urn: z.string().startsWith("urn:pulumi:"),
+  oldState: state.nullish(),
+  newState: state.nullish(),
+  diffReasons: z.array(z.string()).nullish(),
+});
+
+const diagnostic = z.object({
+  urn: z.string().optional(),
+  message: z.string().default(""),
+  severity: z.string().optional(),
+});
+
+// The engine leaves out whatever is empty.
+const digest = z
+  .object({
+    config: props.nullish(),
+    steps: z.array(step).nullish(),
+    diagnostics: z.array(diagnostic).nullish(),
+    changeSummary: z.record(z.string(), z.number()).nullish(),
+  })
+  .refine(({ steps, diagnostics, changeSummary }) => steps?.length || diagnostics?.length || changeSummary);
+
+export type EngineState = z.output<typeof state>;
+export type EngineStep = z.output<typeof step>;
+export type EnginePreview = z.output<typeof digest>;
+
+function notAPreview(
+  message: string,
+  remedy = "Give it the standard output of `pulumi preview --json --show-sames`, and nothing else.",
+): LaserDataError {
+  return failure("report/not-a-preview", "", message, remedy);
+}
+
+/** The parser's own message quotes the input, which may hold a secret, so only its position is used. */
+function endsEarly(text: string, { message }: Error): boolean {
+  const position = Number(/position (\d+)/.exec(message)?.[1]);
+  return text.startsWith("{") && (message.includes("end of JSON") || position >= text.length);
+}
+
+export function parsePreview(given: string): EnginePreview {
+  const text = given.trim();
+  if (text === "") throw notAPreview("The input is empty.", "See what `pulumi preview` printed on standard error.");
+  let json: unknown;
+  try {
+    json = JSON.parse(text);
+  } catch (error) {
+    throw endsEarly(text, error as Error)
+      ? notAPreview("The preview is cut short.", "Run `pulumi preview --json --show-sames` again, to its end.")
+      : notAPreview("The input is not one JSON document, so it is not a preview.");
+  }
+  const parsed = digest.safeParse(json);
+  if (!parsed.success) throw notAPreview("The input is JSON, but not a Pulumi preview.");
+  return parsed.data;
+}
+
+export function partsOf(urn: string): { readonly stack: string; readonly type: string; readonly name: string } {
+  const [stack = "", , types = "", ...name] = urn.slice("urn:pulumi:".length).split("::");
+  return { stack, type: types.slice(types.lastIndexOf("$") + 1), name: name.join("::") };
+}
+
+/** Without `--show-sames` the engine counts the unchanged resources, and lists only the stack itself. */
+export function isPartial({ steps, changeSummary }: EnginePreview): boolean {
+  return (changeSummary?.same ?? 0) > (steps ?? []).filter(({ op }) => op === "same").length;
+}

@@ -1,0 +1,118 @@
+import type { Kind } from "../resources/definitions";
+import { commandsInOrder } from "./changes";
+import { code, prose } from "./prose";
+import type { Action, Report, ReportedChange, ReportedFinding } from "./types";
+import { isDrift, losesData, verdictOf } from "./verdict";
+import { present } from "./wording";
+
+/** GitHub takes 65,536 characters in a comment. The rest is left for what a workflow adds. */
+export const MAX_BYTES = 60_000;
+const LINES_PER_CHANGE = 12;
+/** Room in each section for its heading and for the count of what was left out. */
+const FRAME_BYTES = 120;
+
+const VERBS: Readonly<Record<Action, string>> = {
+  create: "Create",
+  update: "Update",
+  replace: "Replace",
+  delete: "Delete",
+  import: "Import",
+};
+const NOUNS: Readonly<Record<Kind, string>> = {
+  Schema: "schema",
+  Projection: "projection",
+  ProjectionBinding: "binding",
+  Backend: "backend claim",
+  Stream: "stream",
+  Topic: "topic",
+};
+const SEVERITIES = { error: "⛔ **Error**", warning: "⚠️ **Warning**", info: "**Note**" };
+
+const GLOSSARY =
+  "A topic is a log of records, whose layout a schema describes. A projection picks fields from them, and a binding " +
+  "stores those as rows of a table.";
+
+interface Section {
+  readonly title: string;
+  /** The most important first, since the last are dropped when the report is too long. */
+  readonly items: readonly string[];
+  readonly footer?: string;
+}
+
+function capped(lines: readonly string[]): string[] {
+  const more = lines.length - LINES_PER_CHANGE;
+  return more > 1 ? [...lines.slice(0, LINES_PER_CHANGE), `And ${more} more.`] : [...lines];
+}
+
+function changeItem({ action, kind, name, id, edits, effects }: ReportedChange): string {
+  const head = `- **${VERBS[action]} ${NOUNS[kind]}** ${code(name)}${id === undefined || id === name ? "" : ` (${code(id)})`}`;
+  const losses = effects.filter(({ loses }) => loses).map(({ text }) => `⚠️ **Data loss:** ${prose(text)}`);
+  const others = effects.filter(({ loses }) => !loses).map(({ text }) => `_Effect:_ ${prose(text)}`);
+  return [head, ...capped(edits.map(prose)), ...capped([...losses, ...others])].join("\n  - ");
+}
+
+function findingItem({ severity, waived, code: name, subject, path, message, remedy }: ReportedFinding): string {
+  const place = present([subject && `on ${prose(subject.kind)} ${code(subject.name)}`, path !== "" && `at ${code(path)}`]);
+  const head = [waived ? "**Waived**" : SEVERITIES[severity], code(name), ...place].join(" ");
+  return `- ${head}: ${prose(message)}\n  - _Remedy:_ ${prose(remedy)}`;
+}
+
+function sectionsOf({ changes, findings, others }: Report): Section[] {
+  const weight = (change: ReportedChange): number => (losesData(change) ? 0 : change.refused ? 1 : 2);
+  const rest = findings.filter((item) => item.severity !== "error" && !isDrift(item));
+  return [
+    { title: "Errors", items: findings.filter(({ severity }) => severity === "error").map(findingItem) },
+    { title: "Changes", items: changes.toSorted((a, b) => weight(a) - weight(b)).map(changeItem) },
+    { title: "Drift", items: findings.filter(isDrift).map(findingItem) },
+    { title: "Findings", items: rest.map(findingItem) },
+    {
+      title: "Control commands",
+      items: commandsInOrder(changes).map(({ command, change }) => `1. ${code(command)} for ${code(change.name)}`),
+      footer: "A command is left out if, at `up`, what is live already shows its effect.",
+    },
+    {
+      title: "Other providers",
+      items: others.map(({ action, type, name }) => `- ${VERBS[action]} ${code(type)} ${code(name)}`),
+      footer: "What these do to data is not judged here.",
+    },
+  ].filter(({ items }) => items.length > 0);
+}
+
+const bytesOf = (texts: readonly string[]): number => texts.reduce((sum, text) => sum + Buffer.byteLength(text) + 2, 0);
+
+function render({ title, items, footer }: Section, room: number): string {
+  const kept: string[] = [];
+  let left = room - FRAME_BYTES - bytesOf(present([footer]));
+  for (const item of items) {
+    if (bytesOf([item]) > left) continue;
+    left -= bytesOf([item]);
+    kept.push(item);
+  }
+  const more = items.length - kept.length;
+  const cut = more > 0 && `And ${more} more, which do not fit in a comment. \`report --json\` has them all.`;
+  return present([`### ${title}`, kept.join("\n"), cut, footer]).join("\n\n");
+}
+
+/** The small sections are kept whole, and the large ones share the room that is left. */
+function fitted(sections: readonly Section[], room: number): string[] {
+  const texts = new Map<Section, string>();
+  for (const section of sections.toSorted((a, b) => bytesOf(a.items) - bytesOf(b.items))) {
+    const left = room - bytesOf([...texts.values()]);
+    texts.set(section, render(section, left / (sections.length - texts.size)));
+  }
+  return sections.map((section) => texts.get(section) ?? "");
+}
+
+export function toMarkdown(report: Report): string {
+  const { stack, failed, driftUnchecked, diagram } = report;
+  const { headline, detail } = verdictOf(report);
+  const head = present([
+    present([`**${headline}**`, stack !== undefined && `Stack ${code(stack)}${detail ? ":" : "."}`, detail || false]).join(" "),
+    failed && "Pulumi stops at a failure, so there may be more changes than are listed. `up` would send nothing.",
+  ]);
+  const tail = present([
+    diagram !== undefined && `### Data flow\n\n\`\`\`mermaid\n${diagram}\n\`\`\`\n\n${GLOSSARY}`,
+    driftUnchecked && "Changes made outside this stack were not looked for. Preview with `--refresh` to see them.",
+  ]);
+  return `${[...head, ...fitted(sectionsOf(report), MAX_BYTES - bytesOf([...head, ...tail])), ...tail].join("\n\n")}\n`;
+}

@@ -1,0 +1,52 @@
+import type { Finding, Subject } from "../findings";
+import type { Kind } from "../resources/definitions";
+
+export type Action = "create" | "update" | "replace" | "delete" | "import";
+
+export interface Effect {
+  readonly text: string;
+  /** Messages or rows are deleted, or may be. */
+  readonly loses?: true;
+}
+
+/** What `up` will do to one LaserData resource. Sentences are plain text, with names in double quotes. */
+export interface ReportedChange {
+  readonly urn: string;
+  /** Its name in the program. */
+  readonly name: string;
+  readonly kind: Kind;
+  /** Its id in the deployment, where that is known. After a replacement, the new one. */
+  readonly id?: string;
+  readonly action: Action;
+  readonly edits: readonly string[];
+  readonly effects: readonly Effect[];
+  /** The control commands that `up` sends for it. */
+  readonly commands: readonly string[];
+  /** Set when `up` will refuse the step, or the deleting half of a replacement. */
+  readonly refused?: true;
+}
+
+export interface ReportedFinding extends Finding {
+  readonly subject?: Subject;
+  readonly urn?: string;
+}
+
+/** A change to a resource of another provider. */
+export interface OtherChange {
+  readonly type: string;
+  readonly name: string;
+  readonly action: Action;
+}
+
+export interface Report {
+  readonly stack?: string;
+  /** The engine stopped, so there may be more changes than it listed. */
+  readonly failed: boolean;
+  /** Some resource was not compared with the deployment. */
+  readonly driftUnchecked: boolean;
+  readonly changes: readonly ReportedChange[];
+  readonly findings: readonly ReportedFinding[];
+  readonly others: readonly OtherChange[];
+  /** Mermaid source. Absent when there is nothing to draw. */
+  readonly diagram?: string;
+}
