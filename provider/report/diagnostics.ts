@@ -28,7 +28,8 @@ export function findingsOf({ diagnostics, changeSummary }: EnginePreview): Repor
     findings.push(...parsed.map(({ finding: item, subject }) => ({ ...item, subject, urn })));
     if (severity !== "error") continue;
     failed = true;
-    if (parsed.length === 0 && !/^(error: )?preview failed\s*$/.test(message)) findings.push(foreignError(message, urn));
+    if (parsed.length === 0 && !/^(error: )?preview failed\s*$/.test(message))
+      findings.push(foreignError(message, urn));
   }
   if (failed && !findings.some(isError)) {
     const remedy = "See what `pulumi preview` printed on standard error.";

@@ -57,9 +57,8 @@ function flowsOf({ steps }: Program): Flow[] {
   const byId = (kind: Kind): Map<string, Step[]> =>
     groupBy(ofKind(steps, kind), (step: Step) => [step.before?.id, idAfter(step)]);
   const [topics, projections] = [byId("Topic"), byId("Projection")];
-  const schemas = groupBy(
-    ofKind(steps, "Schema").filter(({ action }) => action !== "same") as Step[],
-    (step) => sidesOf(step).map(({ values }) => (values as { definition?: string }).definition),
+  const schemas = groupBy(ofKind(steps, "Schema").filter(({ action }) => action !== "same") as Step[], (step) =>
+    sidesOf(step).map(({ values }) => (values as { definition?: string }).definition),
   );
   const schemaPart = ({ urn, name, action }: Step): Part => ({
     key: urn,
@@ -130,7 +129,8 @@ function flowsOf({ steps }: Program): Flow[] {
 
 /** The flows with a change first, then as many of the others as leave it readable. */
 export function diagramOf(program: Program): string | undefined {
-  const marked = ({ parts, links }: Flow): number => Number(parts.some(({ mark }) => mark) || links.some((link) => link[2]));
+  const marked = ({ parts, links }: Flow): number =>
+    Number(parts.some(({ mark }) => mark) || links.some((link) => link[2]));
   const flows = flowsOf(program).sort((a, b) => marked(b) - marked(a));
   if (flows.length === 0) return undefined;
   const ids = new Map<string, string>();

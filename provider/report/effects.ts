@@ -28,6 +28,7 @@ export interface Effects<I> {
 }
 
 const loss = (text: string): Effect => ({ text, loses: true });
+const unsure = (text: string): Effect => ({ text, unsure: true });
 
 function tablesOf(draft: Draft<BindingInputs>): string {
   const tables = targetsOf(draft)?.map(({ table }) => table);
@@ -85,7 +86,7 @@ function keptFor({ values: { retention } }: Draft<BindingInputs>): string {
 }
 
 function retentionEffect(old: Draft<BindingInputs>, next: Draft<BindingInputs>): Effect | string | false {
-  if (hides(next, "retention")) return "The retention is secret or not known yet, so it may keep fewer rows.";
+  if (hides(next, "retention")) return unsure("The retention is secret or not known yet, so it may keep fewer rows.");
   if (mayKeepLess(wireRetention(old.values.retention), wireRetention(next.values.retention)))
     return loss(`The new retention may delete rows of ${tablesOf(next)}: they are now ${keptFor(next)}.`);
   return keptFor(old) !== keptFor(next) && `Rows are now ${keptFor(next)}, which is no less than before.`;
@@ -118,7 +119,7 @@ const binding: Effects<BindingInputs> = {
     ];
   },
   leaves: ({ id, draft }) => [
-    `Records of the topic "${sourceText(sourceOfId(id))}" no longer become rows of ${tablesOf(draft)}. Unbinding deletes no message.`,
+    `Records of the topic "${sourceText(sourceOfId(id))}" no longer become rows of ${tablesOf(draft)}. Unbinding deletes no message and no row.`,
   ],
 };
 
@@ -134,7 +135,7 @@ const topic: Effects<TopicInputs> = {
   arrives: (_, old) => [old ? "The new topic starts empty. No message moves to it." : "The topic starts empty."],
   async changes({ id, draft: old }, next, program) {
     if (hides(next, "messageExpiry", "maxSize", "partitions"))
-      return ["A limit is secret or not known yet, so the topic may keep fewer messages."];
+      return [unsure("A limit is secret or not known yet, so the topic may keep fewer messages.")];
     const limits = ({ values }: Draft<TopicInputs>): Parameters<typeof shrinkFindings>[1] => ({
       expiryMicros: expiryOf(values.messageExpiry),
       maxBytes: capOf(values.maxSize),
@@ -144,13 +145,15 @@ const topic: Effects<TopicInputs> = {
     if (shrinks.length === 0) return ["The topic keeps all its messages."];
     return [
       ...shrinks.map(({ message }) => loss(message)),
-      ...tablesFollowing(id, program, followsLog).map((tables) => loss(`Their rows go with them, from ${tables}.`)),
+      ...tablesFollowing(id, program, followsLog).map((tables) =>
+        loss(`Expect their rows in ${tables} to go with them.`),
+      ),
     ];
   },
   leaves: ({ id }, program) => [
     loss(`The topic "${sourceText(sourceOfId(id))}" is deleted with all its messages.`),
     ...tablesFollowing(id, program, goesWithTopic).map((tables) =>
-      loss(`Expect that to take its rows in ${tables} too, whose retention ends with the topic.`),
+      loss(`That can take its rows in ${tables} too, whose retention ends with the topic.`),
     ),
   ],
 };

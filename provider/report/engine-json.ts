@@ -66,6 +66,14 @@ export function parsePreview(given: string): EnginePreview {
   }
   const parsed = digest.safeParse(json);
   if (!parsed.success) throw notAPreview("The input is JSON, but not a Pulumi preview.");
+  const { steps, diagnostics } = parsed.data;
+  // It would read as "no changes", since the engine lists a refresh without its result.
+  if (
+    steps?.length &&
+    steps.every(({ op }) => op === "refresh") &&
+    !diagnostics?.some(({ severity }) => severity === "error")
+  )
+    throw notAPreview("The input is the plan of a refresh, not a preview of the program.");
   return parsed.data;
 }
 

@@ -52,7 +52,10 @@ function changeItem({ action, kind, name, id, edits, effects }: ReportedChange):
 }
 
 function findingItem({ severity, waived, code: name, subject, path, message, remedy }: ReportedFinding): string {
-  const place = present([subject && `on ${prose(subject.kind)} ${code(subject.name)}`, path !== "" && `at ${code(path)}`]);
+  const place = present([
+    subject && `on ${prose(subject.kind)} ${code(subject.name)}`,
+    path !== "" && `at ${code(path)}`,
+  ]);
   const head = [waived ? "**Waived**" : SEVERITIES[severity], code(name), ...place].join(" ");
   return `- ${head}: ${prose(message)}\n  - _Remedy:_ ${prose(remedy)}`;
 }
@@ -67,7 +70,9 @@ function sectionsOf({ changes, findings, others }: Report): Section[] {
     { title: "Findings", items: rest.map(findingItem) },
     {
       title: "Control commands",
-      items: commandsInOrder(changes).map(({ command, change }) => `1. ${code(command)} for ${code(change.name)}`),
+      items: commandsInOrder(changes).map(
+        ({ command, change }, at) => `${at + 1}. ${code(command)} for ${code(change.name)}`,
+      ),
       footer: "A command is left out if, at `up`, what is live already shows its effect.",
     },
     {
@@ -107,7 +112,11 @@ export function toMarkdown(report: Report): string {
   const { stack, failed, driftUnchecked, diagram } = report;
   const { headline, detail } = verdictOf(report);
   const head = present([
-    present([`**${headline}**`, stack !== undefined && `Stack ${code(stack)}${detail ? ":" : "."}`, detail || false]).join(" "),
+    present([
+      `**${headline}**`,
+      stack !== undefined && `Stack ${code(stack)}${detail ? ":" : "."}`,
+      detail || false,
+    ]).join(" "),
     failed && "Pulumi stops at a failure, so there may be more changes than are listed. `up` would send nothing.",
   ]);
   const tail = present([

@@ -18,7 +18,10 @@ export function ofKind<I>(steps: readonly Step[], kind: Kind): Step<I>[] {
   return steps.filter((step) => step.kind === kind) as unknown as Step<I>[];
 }
 
-export function groupBy<T>(items: readonly T[], keysOf: (item: T) => readonly (string | undefined)[]): Map<string, T[]> {
+export function groupBy<T>(
+  items: readonly T[],
+  keysOf: (item: T) => readonly (string | undefined)[],
+): Map<string, T[]> {
   const groups = new Map<string, T[]>();
   for (const item of items) {
     for (const key of new Set(keysOf(item))) {

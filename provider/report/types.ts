@@ -7,6 +7,8 @@ export interface Effect {
   readonly text: string;
   /** Messages or rows are deleted, or may be. */
   readonly loses?: true;
+  /** Whether any are cannot be told, because a value is secret or not known yet. */
+  readonly unsure?: true;
 }
 
 /** What `up` will do to one LaserData resource. Sentences are plain text, with names in double quotes. */

@@ -7,7 +7,6 @@ const LOSSES: readonly Code[] = [
   "topic/shorter-expiry",
   "topic/smaller-cap",
   "topic/fewer-partitions",
-  "topic/replaced",
 ];
 
 export const losesData = ({ effects }: ReportedChange): boolean => effects.some(({ loses }) => loses);
@@ -19,16 +18,22 @@ export function verdictOf({ changes, findings, others, failed }: Report): { head
   // Undoing drift can lose data with no edit of the program, and then only the provider's finding tells.
   const loses = changes.some(losesData) || findings.some(({ code }) => LOSSES.includes(code));
   const partial = findings.some(({ code }) => code === "report/partial");
+  const unsure =
+    findings.some(({ code }) => code === "check/skipped") ||
+    changes.some(({ effects }) => effects.some((effect) => effect.unsure));
   const [errors, drift] = [findings.filter(isError), findings.filter(isDrift)];
   const warnings = findings.filter((item) => item.severity === "warning" && !isDrift(item));
   const waived = findings.filter((item) => item.waived);
   const headlines: [applies: boolean, text: string][] = [
     [failed, `⛔ The preview failed${loses ? ", and the change could delete data" : ""}.`],
-    [errors.length > 0 || changes.some(({ refused }) => refused), `⛔ Up will fail${loses ? ", and can delete data first" : ""}.`],
+    [
+      errors.length > 0 || changes.some(({ refused }) => refused),
+      `⛔ Up will fail${loses ? ", and can delete data first" : ""}.`,
+    ],
     [loses, "⚠️ This change can delete data."],
     [drift.length > 0, "⚠️ The deployment has drifted."],
     [changes.length === 0, "✅ No changes to LaserData."],
-    [partial || findings.some(({ code }) => code === "check/skipped"), "❔ No loss of data found, but not all was checked."],
+    [partial || unsure, "❔ No loss of data found, but not all was checked."],
     [true, "✅ No stored messages or rows are deleted."],
   ];
   const counts = present([

@@ -1,4 +1,5 @@
 import { adapters, succeeded, UNKNOWN_OUTPUT } from "../support";
+import { expectReport } from "./reported";
 import { firstProgram, lifecycleTable } from "./table";
 import { edited, expectClean, liveNames, programOf, world } from "./world";
 
@@ -48,6 +49,7 @@ describe.each(adapters)("with the %s adapter", (adapter) => {
       };
 
       const preview = await stack.previewJson(programOf(next));
+      await expectReport(row, preview.stdout);
       if (row.fails) {
         expect(preview.ok).toBe(false);
         said(preview, row.fails);

@@ -16,6 +16,10 @@ export interface Row {
   readonly says?: string;
   /** A part of the message of that finding. */
   readonly naming?: string;
+  /** A phrase in the pull request report of that preview. */
+  readonly reported: string;
+  /** The report's verdict is that data can be deleted. */
+  readonly loses?: true;
   /** Needs a deployment that registers pinned ids. */
   readonly pinned?: true;
   readonly live?: (deployment: TestDeployment, ids: { before: any; after: any }) => Promise<void>;
@@ -66,12 +70,14 @@ export function lifecycleTable(name: Name): readonly Row[] {
   return [
     {
       title: "a respelled schema changes nothing",
+      reported: "No changes to LaserData.",
       edit: {
         order: { avro: `\uFEFF${JSON.stringify(JSON.parse(avro(["id", "total"])), null, 2).replaceAll("\n", "\r\n")}` },
       },
     },
     {
       title: "a schema's version and documentation change in state alone",
+      reported: "Its documentation changes.",
       edit: { order: { version: 2, avro: avro(["id", "total"], { doc: "An order." }) } },
       changes: { order: "update" },
       says: "schema/labels-kept",
@@ -82,17 +88,20 @@ export function lifecycleTable(name: Name): readonly Row[] {
     },
     {
       title: "a breaking edit of a schema fails the preview",
+      reported: "`/id` changes from long to string",
       edit: { order: { avro: avro(["id", "total"]).replace('"long","default":0', '"string"') } },
       fails: "schema/type-changed",
     },
     {
       title: "a schema that loses what a projection reads fails the preview",
+      reported: "`pointer/not-found`",
       edit: { order: { avro: avro(["id"]) } },
       fails: "pointer/not-found",
       naming: name("order.v1"),
     },
     {
       title: "a new meaning gets a new id before the old one is dropped, and dependents follow",
+      reported: "Producers must stamp a new id",
       edit: { order: { avro: avro(wider) }, rows: { fields: wider } },
       changes: { order: "replace", rows: "update" },
       commands: ["RegisterSchema", "RegisterProjection", "DropSchema"],
@@ -105,6 +114,7 @@ export function lifecycleTable(name: Name): readonly Row[] {
     },
     {
       title: "a pinned schema is registered under its id",
+      reported: `stamp records with its id, ${PINNED}`,
       pinned: true,
       edit: { ticket: ticketOf(PINNED) },
       changes: { ticket: "create" },
@@ -113,6 +123,7 @@ export function lifecycleTable(name: Name): readonly Row[] {
     },
     {
       title: "a new meaning under the same pinned id fails the preview, naming a free id",
+      reported: `${PINNED + 1} is free`,
       pinned: true,
       edit: { ticket: { jsonSchema: note([]) } },
       fails: "schema/id-permanent",
@@ -120,6 +131,7 @@ export function lifecycleTable(name: Name): readonly Row[] {
     },
     {
       title: "a new pinned id replaces the schema",
+      reported: `Schema id ${PINNED} is retired.`,
       pinned: true,
       edit: { ticket: { jsonSchema: note([]), schemaId: PINNED + 1 } },
       changes: { ticket: "replace" },
@@ -129,6 +141,7 @@ export function lifecycleTable(name: Name): readonly Row[] {
     },
     {
       title: "a deleted schema leaves a tombstone",
+      reported: "records stamped with it keep decoding",
       pinned: true,
       edit: { ticket: null },
       changes: { ticket: "delete" },
@@ -137,12 +150,14 @@ export function lifecycleTable(name: Name): readonly Row[] {
     },
     {
       title: "a tombstone's id cannot take another meaning",
+      reported: "already holds a different definition",
       pinned: true,
       edit: { ticket: ticketOf(PINNED + 1) },
       fails: "schema/id-permanent",
     },
     {
       title: "a schema equal to a tombstone revives its id",
+      reported: "**Create schema** `ticket`",
       pinned: true,
       edit: { ticket: ["Schema", { jsonSchema: note(["text"]) }] },
       changes: { ticket: "create" },
@@ -152,6 +167,7 @@ export function lifecycleTable(name: Name): readonly Row[] {
     },
     {
       title: "a projection's fields, codec and name are updated, and its binding stays",
+      reported: "New rows of the table `order_rows` will not have `total`",
       edit: {
         rows: { fields: ["id", { name: "amount", pointer: "/total", type: "int" }], contentType: "avro", name: "sale" },
       },
@@ -173,6 +189,7 @@ export function lifecycleTable(name: Name): readonly Row[] {
     },
     {
       title: "a graph's rules are updated",
+      reported: "depends_on",
       edit: {
         ops: {
           graph: { ...graph, edges: [{ edgeType: "depends_on", fromPointer: "/service", toPointer: "/component" }] },
@@ -185,14 +202,21 @@ export function lifecycleTable(name: Name): readonly Row[] {
           { edge_type: "depends_on" },
         ]),
     },
-    { title: "rows cannot become a graph", edit: { audit: { graph } }, fails: "projection/kind-changed" },
+    {
+      title: "rows cannot become a graph",
+      reported: "`projection/kind-changed`",
+      edit: { audit: { graph } },
+      fails: "projection/kind-changed",
+    },
     {
       title: "a graph cannot become rows",
+      reported: "`projection/kind-changed`",
       edit: { ops: { graph: undefined, fields: ["service"] } },
       fails: "projection/kind-changed",
     },
     {
       title: "a new projectionId is registered and bound before the old one is dropped",
+      reported: `must stamp \`${name("order.v2")}\` instead`,
       edit: { rows: { projectionId: name("order.v2") } },
       changes: { rows: "replace", binding: "update" },
       commands: ["RegisterProjection", "ApplyBinding", "DropProjection"],
@@ -204,6 +228,7 @@ export function lifecycleTable(name: Name): readonly Row[] {
     },
     {
       title: "a projection that a live binding admits is not deleted",
+      reported: "still admits it",
       edit: { audit: null, binding: { allowedProjections: ["@rows", name("audit.v1")] } },
       changes: { audit: "delete" },
       refused: "projection/in-use",
@@ -212,6 +237,7 @@ export function lifecycleTable(name: Name): readonly Row[] {
     },
     {
       title: "a projection leaves a binding with a warning, and can then be deleted",
+      reported: "no longer become rows",
       edit: { audit: null, binding: { allowedProjections: undefined } },
       changes: { binding: "update", audit: "delete" },
       commands: ["ApplyBinding", "DropProjection"],
@@ -221,6 +247,7 @@ export function lifecycleTable(name: Name): readonly Row[] {
     },
     {
       title: "a binding's table, notify and longer retention are updated",
+      reported: "The old table `order_rows` keeps its rows",
       edit: {
         binding: { targets: [{ backend: "@store", table: "sale_rows" }], notify: true, retention: { kind: "keep" } },
       },
@@ -232,12 +259,15 @@ export function lifecycleTable(name: Name): readonly Row[] {
     },
     {
       title: "a retention that may keep less fails the preview, naming the table",
+      reported: "may delete rows of the table `sale_rows`",
       edit: { binding: { retention: undefined } },
       fails: "retention/keeps-less",
       naming: "sale_rows",
     },
     {
       title: "a waived shorter retention is applied",
+      reported: "**Waived** `retention/keeps-less`",
+      loses: true,
       edit: { binding: { retention: { kind: "timeToLive", ttl: "30d" }, waive: ["retention/keeps-less"] } },
       changes: { binding: "update" },
       commands: ["ApplyBinding"],
@@ -250,6 +280,7 @@ export function lifecycleTable(name: Name): readonly Row[] {
     },
     {
       title: "a new source is bound before the old one is released",
+      reported: "Unbinding deletes no message and no row.",
       edit: { binding: { source: "@sales", waive: undefined } },
       changes: { binding: "replace" },
       commands: ["ApplyBinding", "RemoveBinding"],
@@ -261,25 +292,34 @@ export function lifecycleTable(name: Name): readonly Row[] {
     },
     {
       title: "a shorter expiry fails the preview",
+      reported: "the change could delete data",
       edit: { sales: { messageExpiry: "1d" } },
       fails: "topic/shorter-expiry",
       naming: "sales",
     },
     {
       title: "a new size cap fails the preview",
+      reported: "the change could delete data",
       edit: { sales: { maxSize: "4 GiB" } },
       fails: "topic/smaller-cap",
       naming: "sales",
     },
     {
       title: "fewer partitions fail the preview",
+      reported: "partitions goes from 2 to 1",
       edit: { sales: { partitions: 1 } },
       fails: "topic/fewer-partitions",
       naming: "sales",
     },
-    { title: "a create-only option fails the preview", edit: { sales: { durable: true } }, fails: "topic/create-only" },
+    {
+      title: "a create-only option fails the preview",
+      reported: "`topic/create-only`",
+      edit: { sales: { durable: true } },
+      fails: "topic/create-only",
+    },
     {
       title: "an expiry is cleared, and partitions grow in place",
+      reported: "The topic keeps all its messages.",
       edit: { sales: { messageExpiry: undefined, partitions: 3 } },
       changes: { sales: "update" },
       live: async ({ read }) =>
@@ -287,6 +327,8 @@ export function lifecycleTable(name: Name): readonly Row[] {
     },
     {
       title: "waived, a topic shrinks",
+      reported: "**Data loss:** partitions goes from 3 to 1",
+      loses: true,
       edit: { sales: { partitions: 1, maxSize: "4 GiB", waive: ["topic/fewer-partitions", "topic/smaller-cap"] } },
       changes: { sales: "update" },
       says: "topic/fewer-partitions",
@@ -295,17 +337,20 @@ export function lifecycleTable(name: Name): readonly Row[] {
     },
     {
       title: "a topic is not renamed with an allowDeletion that is not in state yet",
+      reported: "under the old name first",
       edit: { spare: { name: "extra", allowDeletion: true } },
       fails: "resource/deletion-not-allowed",
       naming: "under the old name first",
     },
     {
       title: "nor is a stream",
+      reported: "under the old name first",
       edit: { annex: { name: name("wing"), allowDeletion: true } },
       fails: "resource/deletion-not-allowed",
     },
     {
       title: "an empty topic is not deleted without allowDeletion",
+      reported: "allowDeletion is not in its state",
       edit: { spare: null },
       changes: { spare: "delete" },
       refused: "resource/deletion-not-allowed",
@@ -313,6 +358,7 @@ export function lifecycleTable(name: Name): readonly Row[] {
     },
     {
       title: "allowDeletion goes into state",
+      reported: "Only Pulumi's record of it changes.",
       edit: {
         spare: { allowDeletion: true },
         annex: { allowDeletion: true },
@@ -322,6 +368,8 @@ export function lifecycleTable(name: Name): readonly Row[] {
     },
     {
       title: "with allowDeletion in state, a topic and a stream are renamed",
+      reported: "The new topic starts empty.",
+      loses: true,
       edit: { spare: { name: "extra" }, annex: { name: name("wing") } },
       changes: { spare: "replace", annex: "replace" },
       says: "topic/replaced",
@@ -337,6 +385,8 @@ export function lifecycleTable(name: Name): readonly Row[] {
     },
     {
       title: "with allowDeletion in state, a topic and a stream are deleted",
+      reported: "is deleted with all its messages",
+      loses: true,
       edit: { spare: null, annex: null },
       changes: { spare: "delete", annex: "delete" },
       live: async ({ read }) =>

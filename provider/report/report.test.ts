@@ -1,0 +1,184 @@
+import { finding, formatFinding } from "../findings";
+import { buildReport, MAX_BYTES, toMarkdown } from ".";
+import { namedFlow, previewOf, recorded, step, urnOf } from "./fixtures/previews";
+
+const reportOf = (steps, more?) => buildReport(previewOf(steps, more));
+const byName = ({ changes }) => Object.fromEntries(changes.map((change) => [change.name, change]));
+const codesOf = ({ findings }) => findings.map(({ code }) => code);
+const verdictOf = (report) => toMarkdown(report).split("\n")[0];
+
+const topic = { id: "shop/orders", old: { stream: "shop", name: "orders", allowDeletion: true } };
+const rows = { id: "order.v1", old: { projectionId: "order.v1", fields: [{ name: "id" }] } };
+const bound = (more = {}) => ({
+  id: "shop/orders",
+  old: {
+    source: { stream: "shop", topic: "orders" },
+    defaultProjection: "order.v1",
+    targets: [{ table: "order_rows" }],
+    ...more,
+  },
+});
+
+describe.each(["dynamic-refresh", "plugin"] as const)("the recorded preview %s", (name) => {
+  test("lists no command for an adoption, a refused create, or a delete that leaves the object live", async () => {
+    const { changes } = await buildReport(recorded(name));
+    expect(Object.fromEntries(changes.map((change) => [change.name, change.commands]))).toEqual({
+      renamed: [],
+      old: [],
+      kept: [],
+      foreign: [],
+      ...(name === "plugin" && { imp: [] }),
+      gone: ["DropProjection"],
+      lost: ["RegisterProjection"],
+      rows: ["RegisterProjection"],
+      hush: ["RegisterProjection"],
+      unk: ["RegisterProjection"],
+      fresh: ["RegisterSchema"],
+      hushs: ["RegisterSchema", "DropSchema"],
+    });
+  });
+
+  test("shows what was edited and what was deleted outside the stack", async () => {
+    const { findings } = await buildReport(recorded(name));
+    const drift = findings.filter(({ code }) => code === "resource/drifted");
+    expect(Object.fromEntries(drift.map(({ subject, message }) => [subject!.name, message]))).toEqual({
+      "lost.v1": expect.stringContaining("deleted outside"),
+      "order.v1": expect.stringContaining('to "edited"'),
+    });
+  });
+
+  test("says that a secret changes, and that up will fail on what is live already", async () => {
+    const report = await buildReport(recorded(name));
+    expect(byName(report).hush.edits).toEqual(['"fields" changes. Its value is secret.']);
+    expect(verdictOf(report)).toContain("Up will fail");
+    expect(codesOf(report)).not.toContain("report/partial");
+    expect(toMarkdown(report)).not.toMatch(/04da6b54|u0000|\[secret\]|undefined/);
+  });
+});
+
+test("a preview without the unchanged resources is called partial", async () => {
+  const report = await buildReport(recorded("dynamic-partial"));
+  expect(codesOf(report)).toContain("report/partial");
+  expect(verdictOf(report)).toContain("This report is partial.");
+  expect(toMarkdown(report)).toContain("Preview with `--refresh`");
+});
+
+test("a program that throws is a failed preview, not one without changes", async () => {
+  const report = await buildReport(recorded("program-error"));
+  expect(report.findings).toMatchObject([{ code: "report/preview-failed", message: expect.stringContaining("boom") }]);
+  expect(verdictOf(report)).toContain("The preview failed");
+});
+
+test.each([
+  [undefined, true],
+  [{ kind: "keepUntilSourceDeleted" }, true],
+  [{ kind: "keep" }, false],
+])("deleting a topic under the retention %j names its table: %s", async (retention, takesRows) => {
+  const report = await reportOf([
+    step("same", "ProjectionBinding", "table", bound({ retention })),
+    step("delete", "Topic", "orders", topic),
+  ]);
+  expect(codesOf(report)).toEqual(["report/deletes-data"]);
+  expect(report.findings[0]!.message.includes('"order_rows"')).toBe(takesRows);
+  expect(report.diagram).toContain('"topic shop/orders (removed)"');
+});
+
+test("a shorter expiry names the table that mirrors the log", async () => {
+  const report = await reportOf([
+    step("update", "Topic", "orders", { ...topic, next: { ...topic.old, messageExpiry: "1d" } }),
+    step("same", "ProjectionBinding", "table", bound()),
+  ]);
+  expect(byName(report).orders.effects).toContainEqual({ loses: true, text: expect.stringContaining('"order_rows"') });
+});
+
+test("a binding that is retained still holds up its projection, and a topic that stays its stream", async () => {
+  const report = await reportOf([
+    step("same", "Topic", "orders", topic),
+    step("delete", "Projection", "rows", rows),
+    step("delete", "ProjectionBinding", "table", { ...bound(), retainOnDelete: true }),
+    step("delete", "Stream", "shop", { id: "shop", old: { name: "shop", allowDeletion: true } }),
+  ]);
+  expect(codesOf(report)).toEqual(["projection/in-use", "stream/not-empty"]);
+  expect(report.changes.flatMap(({ commands }) => commands)).toEqual([]);
+});
+
+test("the retain setting, in the stack or the environment, turns a refused delete into a hand-over", async () => {
+  const steps = [step("delete", "Topic", "orders", { ...topic, old: { stream: "shop", name: "orders" } })];
+  expect(codesOf(await reportOf(steps))).toEqual(["resource/deletion-not-allowed"]);
+  expect(codesOf(await reportOf(steps, { config: { "laserdata:retain": "7, shop/orders" } }))).toEqual([]);
+  expect(codesOf(await buildReport(previewOf(steps), { LASERDATA_RETAIN: "shop/orders" }))).toEqual([]);
+});
+
+test("the steps that --show-replacement-steps adds are not counted twice", async () => {
+  const moved = { ...rows, next: { ...rows.old, projectionId: "order.v2" } };
+  const ops = ["create-replacement", "replace", "delete-replaced"];
+  const { changes } = await reportOf(ops.map((op) => step(op, "Projection", "rows", moved)));
+  expect(changes).toMatchObject([{ action: "replace", commands: ["RegisterProjection", "DropProjection"] }]);
+});
+
+test("a binding that is applied again sends a command although no input changed", async () => {
+  const again = finding("binding/reapplied", "source", "Its topic is new.", "Nothing to do.");
+  const diagnostics = [{ message: formatFinding(again, { kind: "ProjectionBinding", name: "shop/orders" }) }];
+  const steps = [step("update", "ProjectionBinding", "table", { ...bound(), next: bound().old })];
+  expect((await reportOf(steps)).changes[0]!.commands).toEqual([]);
+  expect((await reportOf(steps, { diagnostics })).changes[0]!.commands).toEqual(["ApplyBinding"]);
+});
+
+test("a retention that is secret is not called safe", async () => {
+  const hidden = bound({ retention: "[secret]" });
+  const update = step("update", "ProjectionBinding", "table", { ...hidden, next: hidden.old });
+  expect(verdictOf(await reportOf([{ ...update, diffReasons: ["retention"] }]))).toContain("not all was checked");
+});
+
+test("secrets stay out, also where the preview has them in clear", async () => {
+  const next = { ...rows.old, fields: [{ name: "hunter2" }], __secrets: ["fields"] };
+  const message = "error: db:index:User resource 'u': property password value {hunter2} has a problem: too short";
+  const report = await reportOf(
+    [{ ...step("update", "Projection", "rows", { ...rows, next }), diffReasons: ["fields"] }],
+    {
+      config: { "laserdata:password": "hunter2" },
+      diagnostics: [{ severity: "error", urn: urnOf("db:index:User", "u"), message }],
+    },
+  );
+  expect(toMarkdown(report)).toContain("too short");
+  expect(JSON.stringify(report) + toMarkdown(report)).not.toContain("hunter2");
+});
+
+test("other providers' changes are listed and not judged, and resources inside components are found", async () => {
+  const report = await reportOf([
+    step("delete", "aws:s3/bucket:Bucket", "archive", { id: "b", old: {} }),
+    step("create", "pulumi-nodejs:dynamic:Resource", "hook", { next: {} }),
+    step("delete", "my:index:Shop$laserdata:index:Projection", "a::b", rows),
+  ]);
+  expect(report.changes.map(({ name }) => name)).toEqual(["a::b"]);
+  expect(toMarkdown(report)).toContain("- Delete `aws:s3/bucket:Bucket` `archive`");
+  expect(verdictOf(report)).toContain("2 changes by other providers");
+});
+
+test("a huge preview fits in a comment, with its loss of data and a count of the rest", async () => {
+  const flows = Array.from({ length: 400 }, (_, index) => namedFlow(`${"注文".repeat(20)}${index}`)).flat();
+  const markdown = toMarkdown(await reportOf([...flows, step("delete", "Topic", "orders", topic)]));
+  expect(Buffer.byteLength(markdown)).toBeLessThanOrEqual(MAX_BYTES);
+  expect(Buffer.byteLength(markdown)).toBeGreaterThan(MAX_BYTES / 2);
+  expect(markdown).toContain("**Delete topic** `orders`");
+  expect(markdown).toMatch(/And \d+ more, which do not fit/);
+});
+
+test.each([
+  [" \n", "empty"],
+  ["Previewing update (prod):", "not one JSON document"],
+  ['{"sequence":0}\n{"sequence":1}', "not one JSON document"],
+  ["{}", "not a Pulumi preview"],
+  [previewOf([step("refresh", "Topic", "orders", topic)]), "a refresh"],
+  ["[]", "not a Pulumi preview"],
+  ['{"version":3,"deployment":{}}', "not a Pulumi preview"],
+  ['{"steps":[{"run":"make"}]}', "not a Pulumi preview"],
+])("%j is refused as %s", async (text, reason) => {
+  await expect(buildReport(text)).rejects.toThrow(reason);
+});
+
+test("a preview that is cut anywhere is refused as cut short", async () => {
+  const whole = recorded("program-error").trim();
+  for (let length = 1; length < whole.length; length++)
+    await expect(buildReport(whole.slice(0, length))).rejects.toThrow("cut short");
+});
