@@ -2,8 +2,9 @@ TOOLS_BIN ?= $(CURDIR)/.tools/bin
 YAML_HOST := github.com/pulumi/pulumi-yaml/cmd/pulumi-language-yaml@v1.25.0
 PULUMI_SDK := github.com/pulumi/pulumi/sdk/v3
 JEST_FLAGS ?=
+ACTIONLINT ?= go run github.com/rhysd/actionlint/cmd/actionlint@v1.7.7
 
-.PHONY: bench test-package test-sdk conformance sdk build install tools engine generate lint test test-unit demo
+.PHONY: lint-workflows bench test-package test-sdk conformance sdk build install tools engine generate lint test test-unit demo
 
 build: install
 	npx tsc
@@ -53,6 +54,10 @@ test-sdk: build engine sdk
 lint: build
 	npx eslint .
 	npx prettier --check .
+
+# It needs Go, or ACTIONLINT=actionlint where that is installed.
+lint-workflows:
+	$(ACTIONLINT) examples/gitops/.github/workflows/*.yml
 
 test: build engine
 	npx jest $(JEST_FLAGS)
