@@ -171,7 +171,7 @@ const backend: Effects<unknown> = {
 const EFFECTS = { Schema: schema, Projection: projection, ProjectionBinding: binding, Topic: topic, Stream: stream };
 
 export function effectsOf(kind: Kind): Effects<unknown> {
-  return kind === "Backend" ? backend : (EFFECTS[kind] as Effects<unknown>);
+  return kind === "Backend" ? backend : EFFECTS[kind];
 }
 
 export function asEffects(said: Said): Effect[] {

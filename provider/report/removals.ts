@@ -34,7 +34,7 @@ export function removalsOf(program: Program, retain: readonly string[]): Map<Ste
 
   /** The declarations of a step that are live after `up`. One that the program still declares is that other step's. */
   function surviving<I>(step: Step<I>): ReturnType<typeof sidesOf<I>> {
-    const fate = removals.get(step as unknown as Step)?.fate;
+    const fate = removals.get(step)?.fate;
     const stays = fate && fate !== "removed" && !claims.has(objectKey(step.kind, step.before?.id ?? ""));
     return present([step.after, stays && step.before?.draft]);
   }
