@@ -29,6 +29,8 @@ test.each([
     "fields[0].pointer",
     '"/kind/type"',
   ],
+  ["Projection", { ...projection, vectorField: "$.parts[0].v" }, "input/bad-pointer", "vectorField", '"/parts/0/v"'],
+  ["ProjectionBinding", { ...binding, retention: "keep" }, "input/invalid", "retention", "{ kind, ttl, rows }"],
   ["Projection", { ...projection, vectorField: "/a~2" }, "input/bad-pointer", "vectorField", "~0"],
   ["Projection", { ...projection, fields: many }, "projection/too-many-fields", "fields", "payload"],
   [
@@ -214,4 +216,18 @@ test("a schema edit that retypes what a projection reads fails the projection's 
   expect(errors).toEqual([
     expect.objectContaining({ code: "pointer/retyped", message: expect.stringContaining("order.v1") }),
   ]);
+});
+
+test("a topic of the deployment's own is not missed before its first write or after, unless it is misspelt", async () => {
+  const fresh = await deployed();
+  const missed = async (name) => {
+    const run = fresh.run();
+    await run.check("ProjectionBinding", { ...binding, source: { stream: "_agdx", topic: name } });
+    return run.saidCodes().includes("binding/source-missing");
+  };
+  const before = await missed("telemetry");
+  await fresh.run().create("Projection", projection);
+  const after = [await missed("telemetry"), await missed("telemtry")];
+  await fresh.close();
+  expect([before, ...after]).toEqual([false, false, true]);
 });

@@ -80,6 +80,12 @@ const TYPE_NAMES: Readonly<Record<string, string>> = {
   array: "a list",
 };
 
+/** An issue does not keep its type, so an object's keys travel in the message. */
+const namingKeys: z.core.$ZodErrorMap = ({ code, inst }) =>
+  code === "invalid_type" && inst instanceof z.ZodObject
+    ? `an object: { ${Object.keys(inst.shape).join(", ")} }`
+    : undefined;
+
 function issueFinding(issue: z.core.$ZodIssue, path: Path, value: unknown): Finding {
   const at = pathText(path);
   if (value === undefined || value === null)
@@ -94,7 +100,9 @@ function issueFinding(issue: z.core.$ZodIssue, path: Path, value: unknown): Find
     case "invalid_type":
       // YAML takes `2024` or `true` for a number or a boolean, and converting back could change `007` or `1.10`.
       if (issue.expected === "string" && typeof value !== "object") return invalid("Give text: put it in quotes.");
-      return invalid(`Give ${TYPE_NAMES[issue.expected] ?? "an object"}.`);
+      return invalid(
+        `Give ${TYPE_NAMES[issue.expected] ?? (issue.expected === "object" ? issue.message : "an object")}.`,
+      );
     case "too_big":
       return invalid(`Give at most ${issue.maximum}.`);
     case "too_small":
@@ -111,7 +119,7 @@ function parse<I>(type: z.ZodObject & z.ZodType<I>, raw: Props): Draft<I> {
   const unknown: string[] = [];
   const unusable = new Set<string>();
   for (const [key, keyType] of Object.entries<z.core.$ZodType>(type.shape)) {
-    const parsed = z.safeParse(keyType, tidied[key]);
+    const parsed = z.safeParse(keyType, tidied[key], { error: namingKeys });
     for (const issue of parsed.error?.issues ?? []) {
       const path = [key, ...(issue.path as Path)];
       const value = valueAt(tidied, path);

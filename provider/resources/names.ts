@@ -44,17 +44,10 @@ export function badIggyName(path: string, name: string): Finding | undefined {
 
 export function badPointer(path: string, pointer: string | undefined): Finding | undefined {
   if (pointer === undefined) return undefined;
-  const problem = pointer === "" ? "it is empty" : pointerProblem(pointer);
+  if (pointer === "") return finding("input/bad-pointer", path, "The pointer is empty.", 'Write it as "/name".');
+  const problem = pointerProblem(pointer);
   if (problem === undefined) return badName(path, pointer);
-  const meant = pointer.startsWith("/") ? "" : `/${pointer.replace(/^(\$\.|#\/)/, "").replaceAll(".", "/")}`;
-  const remedy =
-    meant.length > 1 ? `Did you mean "${meant}"?` : 'Start each step with "/", and write "~" as "~0" and "/" as "~1".';
-  return finding(
-    "input/bad-pointer",
-    path,
-    `"${pointer}" is not a JSON pointer: ${problem.replace(/\.$/, "")}.`,
-    remedy,
-  );
+  return finding("input/bad-pointer", path, `"${pointer}" is not a JSON pointer: ${problem.why}.`, problem.remedy);
 }
 
 /** The reverse of `sourceKey`, for ids that a user types at import. */

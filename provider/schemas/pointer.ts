@@ -1,8 +1,7 @@
 import type { Shape } from "./types";
 
-/** Why a text is not an RFC 6901 pointer, as a sentence; undefined when it is one. */
-export function pointerProblem(pointer: string): string | undefined {
-  const quoted = JSON.stringify(pointer);
+/** Why a text is not an RFC 6901 pointer; undefined when it is one. */
+export function pointerProblem(pointer: string): { readonly why: string; readonly remedy: string } | undefined {
   if (pointer !== "" && !pointer.startsWith("/")) {
     const steps = pointer
       .trim()
@@ -10,10 +9,11 @@ export function pointerProblem(pointer: string): string | undefined {
       .replaceAll("]", "")
       .split(/[./[\\]/)
       .filter(Boolean);
-    return `${quoted} is not a JSON pointer, which starts with a slash: write ${JSON.stringify(pointerOf(steps))}.`;
+    const remedy = steps.length > 0 ? `Did you mean ${JSON.stringify(pointerOf(steps))}?` : 'Write it as "/name".';
+    return { why: "it does not start with a slash", remedy };
   }
   if (/~(?![01])/.test(pointer))
-    return `${quoted} has a lone ~: in a JSON pointer, ~ is written ~0 and / is written ~1.`;
+    return { why: 'it has a lone "~"', remedy: 'Write "~" as "~0", and "/" in a name as "~1".' };
   return undefined;
 }
 

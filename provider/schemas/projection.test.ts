@@ -196,7 +196,7 @@ describe("a schema edit under a projection", () => {
 test("a pointer's syntax is RFC 6901, and a slip is told its pointer", () => {
   expect(["", "/", "/a~0b/c~1d/ /%"].map(pointerProblem)).toEqual([undefined, undefined, undefined]);
   for (const slip of ["lines/0/sku", "lines.0.sku", "$.lines[0].sku", "#/lines/0/sku"]) {
-    expect(pointerProblem(slip)).toContain('write "/lines/0/sku"');
+    expect(pointerProblem(slip)?.remedy).toBe('Did you mean "/lines/0/sku"?');
   }
-  expect(pointerProblem("/a~b")).toContain("~0");
+  expect(pointerProblem("/a~b")?.remedy).toContain("~0");
 });

@@ -43,7 +43,7 @@ export function notAdvertised(info: DeploymentInfo, name: string, path: string):
     "backend/not-advertised",
     path,
     `The deployment does not advertise a backend "${name}". It has ${quoted(names) || "none"}.`,
-    `${meant ? `Did you mean "${meant}"? ` : ""}Only its operators can add one.`,
+    `${meant ? `Did you mean "${meant}"? ` : ""}Only its operators can add one; a local deployment takes ?backend=id:kind in its file:// url.`,
   );
 }
 

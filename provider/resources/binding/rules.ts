@@ -126,8 +126,12 @@ export const bindingRules: readonly Rule<BindingInputs>[] = [
   rule.live(["source"], async ({ source }, live) => {
     if (live.run.claims.has(objectKey("Topic", sourceKey(source)))) return undefined;
     const missing = await unlessForbidden(live.read.topic(source).then((topic) => !topic));
+    // A new deployment makes its own stream, with the topics in it, at its first write.
+    const toCome = async (): Promise<boolean> =>
+      source.stream === live.info.control.stream && !(await unlessForbidden(live.read.stream(source.stream)));
     return (
       missing &&
+      !(await toCome()) &&
       finding(
         "binding/source-missing",
         "source",
