@@ -69,7 +69,7 @@ describe("a deployment of 1,000 objects with awkward names", () => {
   let deployment;
 
   beforeAll(async () => {
-    deployment = await startDeployment({ backends: ["warehouse:columnar"] });
+    deployment = await startDeployment({ backends: [{ id: "warehouse", kind: "columnar" }] });
     for (const name of AWKWARD) await deployment.iggy.createStream(name);
     const proto = await openStack({
       files: { "m.proto": 'syntax = "proto3"; package p; message M { int64 id = 1; }' },

@@ -9,6 +9,9 @@ import { expectConverged, expectIncluded, expectNothingLost, survey } from "./su
 import { isWrite } from "./writes";
 
 const RECOVERY = { refresh: true, settings: { adopt: true } };
+// With any delay at all, the plane keeps a view that only moves forward, and so can stop more than once.
+const RUNNING = { applyDelayMs: 0.001 };
+const STOPPED = { applyDelayMs: 3_600_000 };
 const IMPATIENT = { timeout: "300ms" };
 
 /** What goes wrong in a run, and whether its owner then keeps the commit, reverts it, or commits something more. */
@@ -40,7 +43,7 @@ const cases = seeds.flatMap((seed) => dialects.map((dialect, index) => ({ seed, 
 test.each(cases)(
   "through random edits and mishaps the deployment follows the program ($dialect, seed $seed)",
   async ({ seed, dialect, index }) => {
-    const deployment = await startDeployment({ dialect });
+    const deployment = await startDeployment({ dialect, ...RUNNING });
     const { config } = deployment;
     const proxy = await startFaultyProxy(config.url!);
     const stack = new SimulatedStack({ ...config, url: proxy.url }, (seed + index) % 2 === 0);
@@ -58,7 +61,7 @@ test.each(cases)(
       proxy.faults = {
         onRequest(request) {
           if (mishap === "nothing" || !isWrite(request) || writes++ !== at) return;
-          if (mishap === "the plane stops") return deployment.reconfigure({ neverApply: true });
+          if (mishap === "the plane stops") return deployment.reconfigure(STOPPED);
           if (mishap.includes("after")) return "drop-after";
           kill();
           return "drop-before";
@@ -82,7 +85,7 @@ test.each(cases)(
         },
       );
       proxy.faults = {};
-      deployment.reconfigure({ neverApply: false });
+      deployment.reconfigure(RUNNING);
       if (!ok) await expectNothingLost(before, (before = await survey(config)), program(design));
       return ok;
     }

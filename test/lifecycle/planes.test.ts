@@ -29,7 +29,7 @@ function restartable() {
 
 describe.each(adapters)("with the %s adapter", (adapter) => {
   test("up on a slow plane returns only when everything shows", async () => {
-    const { deployment, stack, base } = await world(adapter, { serve: ["--apply-delay", "700ms"] });
+    const { deployment, stack, base } = await world(adapter, { applyDelayMs: 700 });
     succeeded(await stack.up(programOf(base)));
     expect(await liveNames(deployment)).toMatchObject({
       schemas: [1],
