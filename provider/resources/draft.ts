@@ -137,7 +137,7 @@ const drafts = new WeakMap<Props, { readonly type: z.ZodObject; readonly draft: 
 /** One call from the engine takes the same inputs through several steps, and they are parsed for the first alone. */
 export function parseInputs<I>(type: z.ZodObject & z.ZodType<I>, raw: Props): Draft<I> {
   const known = drafts.get(raw);
-  if (known?.type === type) return known.draft as Draft<I>;
+  if (known?.type === type) return known.draft;
   const draft = parse(type, raw);
   drafts.set(raw, { type, draft });
   return draft;
