@@ -1,5 +1,7 @@
 const shared = {
   testEnvironment: "node",
+  // Pulumi's generated messages live in globals, and a failed inline program still uses them after its test file.
+  testEnvironmentOptions: { globalsCleanup: "off" },
   transform: {
     "\\.[jt]s$": ["@swc/jest", { jsc: { target: "es2022", transform: { useDefineForClassFields: false } } }],
   },

@@ -1,5 +1,10 @@
 import { runInThisContext } from "node:vm";
 import { isGrpcError } from "@pulumi/pulumi/errors";
+import * as settings from "@pulumi/pulumi/runtime/settings";
+
+// Pulumi never closes an inline program's channels. In gRPC's shared pool a failed one then answers for a later engine
+// that gets the same port, Pulumi swallows that error, and the program seems to declare nothing.
+(settings as any).grpcClientOptions["grpc.use_local_subchannel_pool"] = 1;
 
 const EVENTS = ["uncaughtException", "unhandledRejection"];
 
@@ -10,6 +15,7 @@ const testProcess: NodeJS.EventEmitter = process;
 let running = 0;
 
 // These stay after the last test: a failed program goes on calling the engine for a moment after it has gone.
+realProcess.setMaxListeners(0);
 for (const event of EVENTS) {
   const jests = realProcess.listeners(event);
   realProcess.removeAllListeners(event).on(event, (error) => {
