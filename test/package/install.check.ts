@@ -38,6 +38,14 @@ test(
   TIMEOUT,
 );
 
+test("the tarball holds the compiled product, and no test, fixture or source", async () => {
+  const files = (await run(scratch, ["tar", "-tzf", tarball])).trim().split("\n");
+  const compiled = /^package\/dist\/(provider|sdk|cli)\/.*\.(js|d\.ts)$/;
+  expect(files.filter((file) => !compiled.test(file) || /\.test\.|fixtures/.test(file)).sort()).toEqual(
+    ["LICENSE", "README.md", "package.json", "schema.json"].map((name) => `package/${name}`),
+  );
+});
+
 /** The quickstart, inline because the Node language host is not part of the engine that the tests build. */
 const driver = (load: string) => `
 (async () => {
@@ -58,12 +66,14 @@ test.each([
   async (from, manager, type) => {
     const folder = join(scratch, `${manager}-${type}`);
     mkdirSync(folder);
-    // pnpm runs a git dependency's build only when told to.
-    const manifest = { name: "quickstart", private: true, type, pnpm: { onlyBuiltDependencies: ["pulumi-laserdata"] } };
-    writeFileSync(join(folder, "package.json"), JSON.stringify(manifest));
+    const commit = (await run(ROOT, ["git", "rev-parse", "HEAD"])).trim();
+    const source = from === "git" ? `git+${pathToFileURL(ROOT).href}#${commit}` : tarball;
+    writeFileSync(join(folder, "package.json"), JSON.stringify({ name: "quickstart", private: true, type }));
+    // pnpm builds a git dependency only when it is allowed by its URL and commit.
+    if (from === "git" && manager === "pnpm")
+      writeFileSync(join(folder, "pnpm-workspace.yaml"), `onlyBuiltDependencies: ["pulumi-laserdata@${source}"]`);
     for (const file of ["Pulumi.yaml", "index.ts", "tsconfig.json"])
       copyFileSync(join(ROOT, "examples/quickstart", file), join(folder, file));
-    const source = from === "git" ? `git+${pathToFileURL(ROOT).href}` : tarball;
     const pulumi = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8")).devDependencies["@pulumi/pulumi"];
     await run(folder, [
       ...(manager === "npm" ? ["npm", "install"] : [...PNPM, "add"]),
