@@ -16,19 +16,23 @@ const EPOCH_UNITS = new Map([
   [13, 1000],
   [16, 1],
 ]);
+const MAX_ZONE_HOURS = 14;
 const DAY_MS = 86_400_000;
 
 const dateOf = (day: Date): string => `${day.getFullYear()}-${day.getMonth() + 1}-${day.getDate()}`;
 
-/** Brings the other unambiguous ways to write a date to `year-month-day`. */
+/** Brings the other unambiguous ways to write a date, those of `date`, git and Go among them, to `year-month-day`. */
 function withIsoDate(text: string, now: Date): string {
   const month = (name: string): number => MONTHS.findIndex((full) => full.startsWith(name)) + 1;
   return text
+    .replace(/(?<=^| )(\d\d?) ?(?=[ap]m\b)/, "$1:00")
     .replace(/^(?=\d\d?:\d\d)/, "today ")
     .replace(/^today/, dateOf(now))
     .replace(/^yesterday/, dateOf(new Date(now.getFullYear(), now.getMonth(), now.getDate() - 1)))
     .replace(/^(\d{4})[/.](\d\d?)[/.](\d\d?)/, "$1-$2-$3")
     .replace(/^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? /, "")
+    .replace(/^([a-z]{3} \d\d?) (\d\d:\d\d:\d\d)( [a-z]+| [+-]\d+)? (\d{4})/, "$1 $4 $2$3")
+    .replace(/( [+-]\d{4}) [a-z]+$/, "$1")
     .replace(/^([a-z]{3,})\.? (\d\d?),? (\d{4}),?/, "$2 $1 $3")
     .replace(/^(\d\d?)[ -]([a-z]{3,})[ -](\d{4}),?/, (_, day: string, name: string, year: string) =>
       [year, month(name), day].join("-"),
@@ -68,6 +72,7 @@ function read(text: string, now: Date): Span | string {
 
   const offset = ZONE.exec(zone)?.groups;
   if (!offset) return `has the zone ${zone.toUpperCase()}, and such names mean different zones in different places`;
+  if (Number(offset.hours ?? 0) > MAX_ZONE_HOURS) return "has an offset that no zone has";
   if (zone === "" && hour === undefined) {
     const [start = 0, end = 0] = [day, day + 1].map((n) => new Date(year, month - 1, n).getTime() * 1000);
     return at(start, end - start);
