@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
 import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { loadSchema } from "../provider/schemas";
 import { mainTarget } from "../provider/wire";
 import { ROOT } from "../tools/project";
@@ -208,6 +208,14 @@ describe("a small deployment", () => {
     expect(await names("by-prefix", "--prefix", "crm")).toEqual(["crmStream", "crmLeadsTopic", "crmLeadProjection"]);
     const misspelt = await importInto(deployment, join(folder, "none"), "--language", "yaml", "--stream", "shopp");
     expect(misspelt).toMatchObject({ status: 2, stderr: expect.stringContaining('Did you mean "shop"?') });
+    const unmatched = await importInto(deployment, join(folder, "none"), "--language", "yaml", "--prefix", "CRM");
+    expect([unmatched.status, existsSync(join(folder, "none"))]).toEqual([2, false]);
+  });
+
+  test("a local deployment named by the environment is the project's too", async () => {
+    const local = { config: { url: `file://${relative(".", join(folder, "data"))}?dialect=index` } };
+    await importInto(local, join(folder, "local"), "--language", "yaml");
+    expect(readFileSync(join(folder, "local", "Pulumi.yaml"), "utf8")).toContain("url: file://../data?dialect=index\n");
   });
 
   test("overwrites no file, and then writes none", async () => {

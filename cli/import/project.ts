@@ -1,7 +1,8 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
-import { basename, dirname, join, relative, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { failure } from "../../provider/findings";
 import type { Props } from "../../provider/resources";
+import { ownDependency } from "./locations";
 import type { Files, Program } from "./program";
 import { typescriptProgram } from "./typescript";
 import { yamlResources, yamlText } from "./yaml";
@@ -26,10 +27,9 @@ export function projectFiles({ declarations, files }: Program, language: Languag
     runtime: language === "yaml" ? "yaml" : "nodejs",
   };
   const settings = Object.keys(config).length > 0 ? { config } : {};
-  // The copy that wrote the project is the one known to read it.
   const dependencies = {
     "@pulumi/pulumi": "^3.248.0",
-    "pulumi-laserdata": `file:${relative(out, PACKAGE_ROOT) || "."}`,
+    "pulumi-laserdata": ownDependency(out, PACKAGE_ROOT),
   };
   const manifest = { name, private: true, dependencies };
   const plugins = { providers: [{ name: "laserdata", path: "node_modules/.bin" }] };
@@ -60,7 +60,7 @@ export function writeProject(out: string, files: Files): void {
     throw failure(
       "import/cannot-write",
       "out",
-      `${out} already has ${existing.slice(0, 3).join(", ")}${more}, so nothing was written.`,
+      `"${out}" already has ${existing.slice(0, 3).join(", ")}${more}, so nothing was written.`,
       "Choose an empty folder.",
     );
   }

@@ -1,8 +1,8 @@
-import { relative } from "node:path";
 import { printable } from "../../provider/findings";
 import type { Deployment } from "../../provider/registry";
 import type { Props } from "../../provider/resources";
 import type { ConnectionOptions } from "../connection";
+import { fromProject } from "./locations";
 import { arrange } from "./program";
 import { projectFiles, writeProject, type Language } from "./project";
 import { select, type Narrowing } from "./selection";
@@ -26,13 +26,16 @@ const SHAREABLE = [
   "apiPrefix",
 ] as const;
 
-/** The flags that are no secret, as the project's configuration. Paths are rewritten to start from the project. */
-async function configOf(options: ImportOptions): Promise<Props> {
-  const given = { ...options, caFile: options.caFile && relative(options.out, options.caFile) };
-  if (options.url && /^\s*file:/i.test(options.url)) {
-    const { data = "." } = (await import("../../provider/local/index.js")).localOptionsFromUrl(options.url.trim());
-    const folder = (relative(options.out, data) || ".").split("/").map(encodeURIComponent).join("/");
-    given.url = `file://${folder}${/\?.*/.exec(options.url.trim())?.[0] ?? ""}`;
+/**
+ * The flags that are no secret, as the project's configuration. Paths are rewritten to start from the project. So is a
+ * local deployment's URL from the environment, which there would name a new, empty one.
+ */
+async function configOf(options: ImportOptions, url: string): Promise<Props> {
+  const given = { ...options, caFile: options.caFile && fromProject(options.out, options.caFile) };
+  if (/^file:/i.test(url)) {
+    const { data = "." } = (await import("../../provider/local/index.js")).localOptionsFromUrl(url);
+    const folder = fromProject(options.out, data).split("/").map(encodeURIComponent).join("/");
+    given.url = `file://${folder}${/\?.*/.exec(url)?.[0] ?? ""}`;
   }
   return Object.fromEntries(SHAREABLE.flatMap((key) => (given[key] ? [[`laserdata:${key}`, given[key]]] : [])));
 }
@@ -49,7 +52,7 @@ function progress(): (done: number, of: number) => void {
 export async function runImport(deployment: Deployment, options: ImportOptions): Promise<void> {
   const { found, skipped } = await survey(deployment, await select(deployment, options), progress());
   const program = arrange(found);
-  const files = projectFiles(program, options.language, options.out, await configOf(options));
+  const files = projectFiles(program, options.language, options.out, await configOf(options, deployment.settings.url));
   writeProject(options.out, files);
 
   if (options.json) {
@@ -65,7 +68,7 @@ export async function runImport(deployment: Deployment, options: ImportOptions):
       ? ["", "Not expressed:", ...skipped.map(({ kind, id, reason }) => `  ${kind} "${id}": ${reason}`)]
       : []),
     "",
-    "To take them over, sending no command, run there with the same credentials in the environment:",
+    "To take them over, sending no command, run there with the same credentials and other LASERDATA_ variables:",
     "  npm install",
     "  LASERDATA_ADOPT=true pulumi up",
   ];

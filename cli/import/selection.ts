@@ -51,7 +51,7 @@ export async function select(deployment: Deployment, { stream, prefix = "" }: Na
   // Nothing ties a schema to a stream, except a registry that is scoped to it.
   const schemas = stream === undefined || stream === deployment.settings.scope ? await shared.schemas() : [];
 
-  return {
+  const selection: Selection = {
     streams: sortedBy(
       streams.filter((name) => named(name)),
       String,
@@ -75,4 +75,7 @@ export async function select(deployment: Deployment, { stream, prefix = "" }: Na
       ({ source }) => sourceName(source),
     ),
   };
+  if (prefix !== "" && Object.values(selection).flat().length === 0)
+    throw failure("resource/not-found", "prefix", `No name starts with "${prefix}".`, "Check its spelling and case.");
+  return selection;
 }
