@@ -34,6 +34,13 @@ test("dev and prod come from one program, and a pull request on prod gets the re
   );
 });
 
+test("a preview that fails fails the job whatever the report finds, and still gets its comment", () => {
+  const { steps } = parse(read(".github/workflows/preview.yml")).jobs.report;
+  const preview = steps.findIndex(({ run }) => run?.startsWith("pulumi preview"));
+  expect(steps.filter((step) => step["continue-on-error"])).toEqual([]);
+  expect(steps.slice(preview + 1).map((step) => step.if)).toEqual(["${{ !cancelled() }}", "${{ !cancelled() }}"]);
+});
+
 test("no workflow puts an expression into a shell script", () => {
   const scripts = readdirSync(join(EXAMPLE, ".github/workflows"))
     .flatMap((file) => Object.values<any>(parse(read(`.github/workflows/${file}`)).jobs))

@@ -25,13 +25,13 @@ jobs:
       - uses: pulumi/actions@v6
       - run: npm ci
       - name: Preview prod
-        # A preview that fails has a report too, and the report then fails the job.
-        continue-on-error: true
         run: pulumi preview --stack prod --refresh --json --show-sames > preview.json
         env:
           PULUMI_ACCESS_TOKEN: ${{ secrets.PULUMI_ACCESS_TOKEN }}
           LASERDATA_TOKEN: ${{ secrets.LASERDATA_READ_TOKEN }}
       - name: Write the report
+        # A preview that fails has a report too. Either step fails the job.
+        if: ${{ !cancelled() }}
         run: npx --no pulumi-laserdata report preview.json > report.md
       - name: Comment
         if: ${{ !cancelled() }}
