@@ -38,7 +38,10 @@ async function readInput(file: string): Promise<string> {
     if (error instanceof LaserDataError) throw error;
     const { code, message } = error as NodeJS.ErrnoException;
     throw code === "ERR_ENCODING_INVALID_ENCODED_DATA"
-      ? unusable("The input is not UTF-8 text.", "Save it as UTF-8; in PowerShell, with `Out-File -Encoding utf8`.")
+      ? unusable(
+          "The input is not UTF-8 text: PowerShell's `>`, for one, writes UTF-16.",
+          "Save it as UTF-8; in PowerShell, with `| Out-File -Encoding utf8`.",
+        )
       : unusable(`"${file}" cannot be read (${message}).`, "Check the file's name.");
   }
 }

@@ -17,11 +17,13 @@ test("a file with a BOM and CRLF gives what standard input gives", () => {
   writeFileSync(file, `\uFEFF${JSON.stringify(JSON.parse(recorded("plugin")), null, 4).replaceAll("\n", "\r\n")}`);
   const piped = report([], recorded("plugin"));
   expect(piped.stdout).toContain("### Changes");
-  expect(report([file])).toMatchObject({ status: 0, stdout: piped.stdout });
+  expect(report([file])).toMatchObject({ status: piped.status, stdout: piped.stdout });
 });
 
 test("--fail-on sets the severity that gives exit 1, and --json prints changes and findings", () => {
-  const warned = report(["--fail-on", "Warning", "--json"], recorded("plugin"));
+  const partial = previewOf([], { changeSummary: { same: 2 } });
+  expect(report([], partial).status).toBe(0);
+  const warned = report(["--fail-on", "Warning", "--json"], partial);
   expect([warned.status, Object.keys(JSON.parse(warned.stdout))]).toEqual([1, ["changes", "findings"]]);
   expect(report([], recorded("program-error")).status).toBe(1);
   expect(report(["--fail-on", "never"], recorded("program-error")).status).toBe(0);
@@ -30,9 +32,9 @@ test("--fail-on sets the severity that gives exit 1, and --json prints changes a
 test.each([
   ["is empty", [], ""],
   ["is cut short", [], recorded("plugin").slice(0, 900)],
-  ["is not UTF-8", [], Buffer.from(`\uFEFF${recorded("plugin")}`, "utf16le")],
+  ["PowerShell's `>`", [], Buffer.from(`\uFEFF${recorded("plugin")}`, "utf16le")],
   ["cannot be read", [join(folder, "absent.json")], ""],
-])("input that %s gets one line and exit 2", (reason, args, input) => {
+])("bad input gets one line that says %j, and exit 2", (reason, args, input) => {
   const { status, stdout, stderr } = report(args, input);
   expect([status, stdout, stderr.trimEnd().split("\n")]).toEqual([2, "", [expect.stringContaining(reason)]]);
 });

@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
 import { finding, isError, parseFindings, type Code } from "../findings";
 import { behaviourOf } from "../resources/behaviours";
-import { partsOf, type EnginePreview } from "./engine-json";
+import { isEngines, partsOf, type EnginePreview } from "./engine-json";
 import { groupBy } from "./program";
 import { idAfter, type Step } from "./steps";
 import type { ReportedFinding } from "./types";
@@ -9,27 +9,31 @@ import type { ReportedFinding } from "./types";
 /** Only the first line is passed on, less the value that the engine prints with a failed check even when it is secret. */
 function foreignError(message: string, urn: string | undefined): ReportedFinding {
   const [line = ""] = message
-    .replace(/^error: /, "")
+    .replace(/^error: /i, "")
     .replace(/ value \{.*\} has a problem/s, " has a problem")
     .trim()
     .split(/\r?\n/);
-  const about = urn && !partsOf(urn).type.startsWith("pulumi:") ? ` at "${partsOf(urn).name}"` : "";
+  const about = urn && !isEngines(urn) ? ` at "${partsOf(urn).name}"` : "";
   const text = `The preview failed${about}: "${line}".`;
   return { ...finding("report/preview-failed", "", text, "See the preview's own output for the whole error."), urn };
 }
 
+/** What the engine and the YAML host add after the error that is the cause. */
+const AFTERMATH = /^(error: )?(preview failed|Error registering resource \[.*\]: no diagnostics)\s*$/;
+
 /** The findings in the engine's diagnostics, and its other errors as findings too. */
-export function findingsOf({ diagnostics, changeSummary }: EnginePreview): ReportedFinding[] {
+export function findingsOf({ steps, diagnostics, changeSummary }: EnginePreview): ReportedFinding[] {
   const findings: ReportedFinding[] = [];
+  // The YAML host refuses a program on standard error, before it declares anything, and the JSON has no other sign of it.
+  const ran = steps?.some(({ op, urn, newState }) => op !== "refresh" && newState && !isEngines(urn));
   let failed = !changeSummary;
   for (const { message: raw, severity, urn } of diagnostics ?? []) {
     const message = stripVTControlCharacters(raw);
     const parsed = parseFindings(message);
     findings.push(...parsed.map(({ finding: item, subject }) => ({ ...item, subject, urn })));
-    if (severity !== "error") continue;
+    if (severity !== "error" && (ran || severity !== "info#err" || !message.startsWith("Error: "))) continue;
     failed = true;
-    if (parsed.length === 0 && !/^(error: )?preview failed\s*$/.test(message))
-      findings.push(foreignError(message, urn));
+    if (parsed.length === 0 && !AFTERMATH.test(message)) findings.push(foreignError(message, urn));
   }
   if (failed && !findings.some(isError)) {
     const remedy = "See what `pulumi preview` printed on standard error.";

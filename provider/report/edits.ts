@@ -1,8 +1,8 @@
 import { behaviourOf } from "../resources/behaviours";
 import type { BindingInputs } from "../resources/binding/inputs";
-import { retentionText, wireRetention } from "../resources/binding/retention";
 import { tableKey } from "../resources/binding/target-rules";
 import { allowedOf, type FullTarget } from "../resources/binding/wire-form";
+import type { CommonInputs } from "../resources/behaviour";
 import type { Kind } from "../resources/definitions";
 import { pathText, type Draft } from "../resources/draft";
 import { sourceText } from "../resources/names";
@@ -11,8 +11,11 @@ import type { ProjectionInputs } from "../resources/projection/inputs";
 import { wireFields } from "../resources/projection/wire-form";
 import { compileDefinition, SOURCE_KEYS } from "../resources/schema/definition";
 import type { CheckedSchemaInputs } from "../resources/schema/inputs";
-import { describeEdits, type Edit } from "../schemas";
+import type { TopicInputs } from "../resources/topic/inputs";
+import { expiryOf } from "../resources/topic/settings";
+import { compareSchemas, describeEdits, type Edit } from "../schemas";
 import type { IndexField } from "../wire";
+import { durationText, keptText } from "./keeping";
 import { groupBy, targetsOf } from "./program";
 import type { Step } from "./steps";
 import { named, present, shown, without } from "./wording";
@@ -33,11 +36,18 @@ const schema: Phrasings<CheckedSchemaInputs> = {
   async definition({ values: old }, { values: next }) {
     if (!old.definition || !next.definition) return ["Its definition changes."];
     if (old.fingerprint === next.fingerprint) return ["Its documentation changes."];
-    const edits = describeEdits(await compileDefinition(old.definition), await compileDefinition(next.definition));
+    const [before, after] = [await compileDefinition(old.definition), await compileDefinition(next.definition)];
+    const edits = describeEdits(before, after);
+    // Decoded records do not show a wider number, an enum's symbols or a tighter rule, which the comparison does.
+    const listed = (path: string): boolean => edits.some((edit) => `${path}/`.startsWith(`${edit.path}/`));
+    const { findings } = await compareSchemas(before, after, old.format === next.format ? "full" : "none");
+    const finer = new Set(findings.filter(({ path }) => !listed(path)).map(({ message }) => message));
     return present([
       old.format !== next.format && `Its format goes from ${old.format} to ${next.format}.`,
       ...edits.map(schemaEdit),
-      edits.length === 0 && "Its rules or its encoding change, while decoded records keep the same fields.",
+      ...finer,
+      edits.length + finer.size === 0 &&
+        "Its rules or its encoding change, while decoded records keep the same fields.",
     ]);
   },
   compatibleWith: () => ["The schemas that it must be compatible with change."],
@@ -46,18 +56,24 @@ const schema: Phrasings<CheckedSchemaInputs> = {
 
 const column = ({ pointer, field_type: type }: IndexField): string => `"${pointer}"${type ? ` as ${type}` : ""}`;
 
+function fieldEdits(was: IndexField | undefined, now: IndexField): string[] {
+  const place = `Field "${now.name}"`;
+  if (!was) return [`${place} is added, read from ${column(now)}.`];
+  const [from, to] = [was, now].map(({ field_type: type }) => type ?? "none");
+  return present([
+    was.pointer !== now.pointer && `${place} is read from "${now.pointer}" instead of "${was.pointer}".`,
+    from !== to && `${place} changes its declared type from ${from} to ${to}.`,
+  ]);
+}
+
 const projection: Phrasings<ProjectionInputs> = {
   fields(old, next) {
     const [before, after] = [wireFields(old.values.fields ?? []), wireFields(next.values.fields ?? [])];
-    const earlier = new Map(before.map((field) => [field.name, column(field)]));
-    const edits = present([
-      ...after.map((field) => {
-        const was = earlier.get(field.name);
-        if (was === undefined) return `Field "${field.name}" is added, read from ${column(field)}.`;
-        return was !== column(field) && `Field "${field.name}" is read from ${column(field)} instead of ${was}.`;
-      }),
+    const earlier = new Map(before.map((field) => [field.name, field]));
+    const edits = [
+      ...after.flatMap((field) => fieldEdits(earlier.get(field.name), field)),
       ...without(before, after, ({ name }) => name).map(({ name }) => `Field "${name}" is removed.`),
-    ]);
+    ];
     return edits.length > 0 ? edits : ["Its fields are listed in another order."];
   },
   schemas: () => ["The schemas that its fields are checked against change."],
@@ -65,6 +81,16 @@ const projection: Phrasings<ProjectionInputs> = {
 };
 
 const table = ({ table: name, backend }: FullTarget): string => `Table "${name}" on "${backend}"`;
+
+function targetEdits(was: FullTarget | undefined, now: FullTarget): string[] {
+  if (!was) return [`${table(now)} becomes a target.`];
+  return present([
+    was.role !== now.role && (now.role === "readWrite" ? "now answers queries" : "no longer answers queries"),
+    was.delivery !== now.delivery &&
+      `now gets each row ${now.delivery === "atMostOnce" ? "at most" : "effectively"} once`,
+    was.required !== now.required && `is ${now.required ? "now" : "no longer"} required`,
+  ]).map((edit) => `${table(now)} ${edit}.`);
+}
 
 const binding: Phrasings<BindingInputs> = {
   source: ({ values: { source: old } }, { values: { source: next } }) =>
@@ -78,20 +104,39 @@ const binding: Phrasings<BindingInputs> = {
   },
   targets(old, next) {
     const [before, after] = [targetsOf(old) ?? [], targetsOf(next) ?? []];
+    const earlier = new Map(before.map((target) => [tableKey(target), target]));
     return [
-      ...without(after, before, tableKey).map((target) => `${table(target)} becomes a target.`),
+      ...after.flatMap((target) => targetEdits(earlier.get(tableKey(target)), target)),
       ...without(before, after, tableKey).map((target) => `${table(target)} is no longer a target.`),
     ];
   },
-  retention(old, next) {
-    const [from, to] = [old, next].map(({ values }) => retentionText(wireRetention(values.retention)));
-    return [`Retention goes from ${from} to ${to}.`];
+  retention: ({ values: old }, { values: next }) => [
+    `Rows were kept ${keptText(old.retention)}, and will be kept ${keptText(next.retention)}.`,
+  ],
+};
+
+const topic: Phrasings<TopicInputs> = {
+  messageExpiry(old, next) {
+    const [from, to] = [old, next].map(({ values: { messageExpiry: expiry } }) =>
+      expiryOf(expiry) === undefined ? "with no time limit" : `for ${durationText(expiry)}`,
+    );
+    return [`Messages were kept ${from}, and will be kept ${to}.`];
   },
 };
 
-const PHRASINGS = { Schema: schema, Projection: projection, ProjectionBinding: binding } as unknown as Partial<
-  Record<Kind, Readonly<Record<string, Phrasing<unknown> | undefined>>>
->;
+const common: Readonly<Record<string, Phrasing<CommonInputs> | undefined>> = {
+  waive: ({ values: { waive: old = [] } }, { values: { waive: next = [] } }) => [
+    ...without(next, old).map((code) => `The author waives the check "${code}", so it cannot stop a change.`),
+    ...without(old, next).map((code) => `The check "${code}" is no longer waived.`),
+  ],
+};
+
+const PHRASINGS = {
+  Schema: schema,
+  Projection: projection,
+  ProjectionBinding: binding,
+  Topic: topic,
+} as unknown as Partial<Record<Kind, Readonly<Record<string, Phrasing<unknown> | undefined>>>>;
 
 function plainly({ path, old, next }: Difference): string {
   if (old === undefined) return `"${pathText(path)}" is set to ${shown(next)}.`;
@@ -131,7 +176,7 @@ export async function editsOf(step: Step, changed: ReadonlyMap<string, readonly 
     if (secrets.includes(key) || found.length === 0) edits.push([`"${key}" changes. Its value is secret.`]);
     else if (after.unknown.includes(key)) edits.push([`"${key}" may change: its value is not known until up.`]);
     else {
-      const phrased = (await PHRASINGS[kind]?.[key]?.(before.draft, after)) ?? [];
+      const phrased = (await (PHRASINGS[kind]?.[key] ?? common[key])?.(before.draft, after)) ?? [];
       edits.push(phrased.length > 0 ? phrased : found.map(plainly));
     }
   }

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { BindingInputs } from "../resources/binding/inputs";
 import { followsLog, goesWithTopic, mayKeepLess, wireRetention } from "../resources/binding/retention";
 import { tableKey } from "../resources/binding/target-rules";
@@ -6,12 +7,14 @@ import type { Kind } from "../resources/definitions";
 import type { Draft } from "../resources/draft";
 import { quoted, sourceOfId, sourceText } from "../resources/names";
 import type { ProjectionInputs } from "../resources/projection/inputs";
+import { wireFields } from "../resources/projection/wire-form";
 import type { CheckedSchemaInputs } from "../resources/schema/inputs";
 import type { StreamInputs } from "../resources/stream/inputs";
 import type { TopicInputs } from "../resources/topic/inputs";
 import { shrinkFindings } from "../resources/topic/losses";
 import { capOf, expiryOf } from "../resources/topic/settings";
 import type { Binding } from "../wire";
+import { durationText, expiredText, keptText } from "./keeping";
 import { targetsOf, topicIdOf, type Program } from "./program";
 import { hides, type Before } from "./steps";
 import type { Effect } from "./types";
@@ -47,6 +50,9 @@ const schema: Effects<CheckedSchemaInputs> = {
   leaves: ({ id }) => [`Schema id ${id} is retired. It stays reserved, and records stamped with it keep decoding.`],
 };
 
+type Field = NonNullable<ProjectionInputs["fields"]>[number];
+const readOtherwise = (was: Field, now: Field): boolean => !isDeepStrictEqual(wireFields([was]), wireFields([now]));
+
 const projection: Effects<ProjectionInputs> = {
   arrives: ({ values: { projectionId } }, old) => [
     old
@@ -57,6 +63,9 @@ const projection: Effects<ProjectionInputs> = {
     const names = ({ values }: Draft<ProjectionInputs>): string[] => values.fields?.map(({ name }) => name) ?? [];
     const [before, after] = hides(next, "fields") ? [[], []] : [names(old), names(next)];
     const [added, dropped] = [without(after, before), without(before, after)];
+    const reread = (old.values.fields ?? [])
+      .filter((was) => next.values.fields?.some((now) => now.name === was.name && readOtherwise(was, now)))
+      .map(({ name }) => name);
     const tables = program
       .bindingsAdmitting(id)
       .flatMap(({ after: binding }) => (binding && allowedOf(binding.values).includes(id) && targetsOf(binding)) || [])
@@ -65,31 +74,23 @@ const projection: Effects<ProjectionInputs> = {
     return [
       added.length > 0 && `${rows} get ${quoted(added)}. LaserData does not promise to fill that in existing rows.`,
       dropped.length > 0 && `${rows} will not have ${quoted(dropped)}, so queries that read it find nothing there.`,
+      reread.length > 0 && `${rows} hold ${quoted(reread)} in the new way. Existing rows may keep the old values.`,
       old.values.inlinePayload &&
         next.values.inlinePayload === false &&
         `${rows} keep no copy of the whole record, unless the record asks for one.`,
-      added.length + dropped.length === 0 && "New records are read by the new definition.",
+      added.length + dropped.length + reread.length === 0 && "New records are read by the new definition.",
     ];
   },
   leaves: ({ id }) => [`Projection "${id}" is dropped. What it has already extracted stays.`],
 };
 
-function keptFor({ values: { retention } }: Draft<BindingInputs>): string {
-  return {
-    default: "kept as the deployment's default says, usually only while their messages are in the topic",
-    mirrorLog: "kept only while their messages are in the topic",
-    keep: "kept for good",
-    keepUntilSourceDeleted: "kept until the topic is deleted",
-    timeToLive: `kept for ${retention?.ttl}`,
-    maxRows: `kept up to a count of ${retention?.rows}`,
-  }[retention?.kind ?? "default"];
-}
+const keptFor = ({ values }: Draft<BindingInputs>): string => `kept ${keptText(values.retention)}`;
 
 function retentionEffect(old: Draft<BindingInputs>, next: Draft<BindingInputs>): Effect | string | false {
   if (hides(next, "retention")) return unsure("The retention is secret or not known yet, so it may keep fewer rows.");
   if (mayKeepLess(wireRetention(old.values.retention), wireRetention(next.values.retention)))
-    return loss(`The new retention may delete rows of ${tablesOf(next)}: they are now ${keptFor(next)}.`);
-  return keptFor(old) !== keptFor(next) && `Rows are now ${keptFor(next)}, which is no less than before.`;
+    return loss(`This may delete rows of ${tablesOf(next)}: ${expiredText(next.values.retention)}.`);
+  return keptFor(old) !== keptFor(next) && "Every row is kept at least as long as before.";
 }
 
 const binding: Effects<BindingInputs> = {
@@ -107,11 +108,16 @@ const binding: Effects<BindingInputs> = {
     const [begun, ended] = before && after ? [without(after, before, tableKey), without(before, after, tableKey)] : [];
     const known = !hides(next, "allowedProjections", "defaultProjection");
     const left = known ? without(allowedOf(old.values), allowedOf(next.values)) : [];
+    const lossy = (targets: typeof before = []): typeof targets =>
+      targets.filter((one) => one.delivery === "atMostOnce");
     const fallback = next.values.defaultProjection;
     return [
       retentionEffect(old, next),
       ...(begun ?? []).map(({ table }) => `New rows go to the table "${table}".`),
       ...(ended ?? []).map(({ table }) => `The old table "${table}" keeps its rows, and gets no new ones from here.`),
+      ...without(lossy(before && after), lossy(before), tableKey).map(
+        ({ table }) => `The table "${table}" can miss new rows, since each is delivered at most once.`,
+      ),
       left.length > 0 && `Records that producers still stamp ${quoted(left)} no longer become rows.`,
       known &&
         fallback !== old.values.defaultProjection &&
@@ -143,8 +149,16 @@ const topic: Effects<TopicInputs> = {
     });
     const shrinks = await shrinkFindings(sourceOfId(id), limits(old), limits(next), undefined);
     if (shrinks.length === 0) return ["The topic keeps all its messages."];
+    const { messageExpiry, maxSize } = next.values;
+    const messages = `This may delete messages of the topic "${sourceText(sourceOfId(id))}"`;
+    const said: Readonly<Record<string, string>> = {
+      messageExpiry: `${messages}: those older than ${durationText(messageExpiry)}.`,
+      maxSize: `${messages}: the oldest, once it holds over ${maxSize}.`,
+    };
     return [
-      ...shrinks.map(({ message }) => loss(message)),
+      ...shrinks.map(({ path, message }) =>
+        loss(said[path] ?? `${message} A partition is a share of the topic, and takes its messages with it.`),
+      ),
       ...tablesFollowing(id, program, followsLog).map((tables) =>
         loss(`Expect their rows in ${tables} to go with them.`),
       ),

@@ -82,6 +82,9 @@ export function partsOf(urn: string): { readonly stack: string; readonly type: s
   return { stack, type: types.slice(types.lastIndexOf("$") + 1), name: name.join("::") };
 }
 
+/** The stack itself, a provider or a stack reference. */
+export const isEngines = (urn: string): boolean => partsOf(urn).type.startsWith("pulumi:");
+
 /** Without `--show-sames` the engine counts the unchanged resources, and lists only the stack itself. */
 export function isPartial({ steps, changeSummary }: EnginePreview): boolean {
   return (changeSummary?.same ?? 0) > (steps ?? []).filter(({ op }) => op === "same").length;

@@ -6,7 +6,7 @@ import { refreshDrift } from "./drift";
 import { isPartial, parsePreview, partsOf } from "./engine-json";
 import { MAX_BYTES, toMarkdown } from "./markdown";
 import { programOf } from "./program";
-import { removalsOf } from "./removals";
+import { removalsOf, type Removal } from "./removals";
 import { otherChanges, ownSteps } from "./steps";
 import type { Report, ReportedChange, ReportedFinding } from "./types";
 
@@ -25,6 +25,14 @@ function deletesData({ action, effects, urn, kind, id = "" }: ReportedChange): R
   if (action !== "delete" || losses.length === 0) return [];
   const remedy = "To keep the data, leave the topic in the program, or drop it from the stack with LASERDATA_RETAIN.";
   return [{ ...finding("report/deletes-data", "", losses.join(" "), remedy), urn, subject: { kind, name: id } }];
+}
+
+/** The provider only warns of it, but a merge is applied with the settings that its pull request was previewed with. */
+function refusedCreate({ refused, urn, kind, name, id = name }: ReportedChange, removal?: Removal): ReportedFinding[] {
+  if (!refused || removal?.fate === "refused") return [];
+  const remedy = "Adopt it, or give the resource an alias if it was renamed.";
+  const item = finding("report/create-refused", "", "Up will fail, because it is already live.", remedy);
+  return [{ ...item, urn, subject: { kind, name: id } }];
 }
 
 /** Each finding once, the gravest first. Someone chose to accept a waived one, so it comes before the plain notes. */
@@ -54,7 +62,9 @@ export async function buildReport(text: string, env: NodeJS.ProcessEnv = {}): Pr
     const { action, urn, kind, before } = step;
     if (action === "same") continue;
     const removal = removals.get(step);
-    changes.push(await changeOf(step, action, { program, told, removal, failed }));
+    const change = await changeOf(step, action, { program, told, removal, failed });
+    changes.push(change);
+    refusals.push(...refusedCreate(change, removal));
     if (removal?.fate === "refused")
       refusals.push({ ...removal.finding, urn, subject: { kind, name: before?.id ?? "" } });
   }

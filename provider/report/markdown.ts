@@ -1,3 +1,4 @@
+import { unescape } from "node:querystring";
 import type { Kind } from "../resources/definitions";
 import { commandsInOrder } from "./changes";
 import { code, prose } from "./prose";
@@ -29,8 +30,9 @@ const NOUNS: Readonly<Record<Kind, string>> = {
 const SEVERITIES = { error: "⛔ **Error**", warning: "⚠️ **Warning**", info: "**Note**" };
 
 const GLOSSARY =
-  "A topic is a log of records, whose layout a schema describes. A projection picks fields from them, and a binding " +
-  "stores those as rows of a table.";
+  "Applications (producers) write records, or messages, to a topic, and stamp each with the ids of its schema and its " +
+  "projection. A schema describes a record's layout, a projection picks fields from it, and a binding stores those as a " +
+  "row of a table.";
 
 interface Section {
   readonly title: string;
@@ -44,8 +46,13 @@ function capped(lines: readonly string[]): string[] {
   return more > 1 ? [...lines.slice(0, LINES_PER_CHANGE), `And ${more} more.`] : [...lines];
 }
 
+/** The id of a topic or a binding is percent-encoded, and a reader knows it as it was written. */
+function readable(kind: string, id: string): string {
+  return kind === "Topic" || kind === "ProjectionBinding" ? unescape(id) : id;
+}
+
 function changeItem({ action, kind, name, id, edits, effects }: ReportedChange): string {
-  const head = `- **${VERBS[action]} ${NOUNS[kind]}** ${code(name)}${id === undefined || id === name ? "" : ` (${code(id)})`}`;
+  const head = `- **${VERBS[action]} ${NOUNS[kind]}** ${code(name)}${id === undefined || id === name ? "" : ` (${code(readable(kind, id))})`}`;
   const losses = effects.filter(({ loses }) => loses).map(({ text }) => `⚠️ **Data loss:** ${prose(text)}`);
   const others = effects.filter(({ loses }) => !loses).map(({ text }) => `_Effect:_ ${prose(text)}`);
   return [head, ...capped(edits.map(prose)), ...capped([...losses, ...others])].join("\n  - ");
@@ -53,7 +60,7 @@ function changeItem({ action, kind, name, id, edits, effects }: ReportedChange):
 
 function findingItem({ severity, waived, code: name, subject, path, message, remedy }: ReportedFinding): string {
   const place = present([
-    subject && `on ${prose(subject.kind)} ${code(subject.name)}`,
+    subject && `on ${prose(subject.kind)} ${code(readable(subject.kind, subject.name))}`,
     path !== "" && `at ${code(path)}`,
   ]);
   const head = [waived ? "**Waived**" : SEVERITIES[severity], code(name), ...place].join(" ");

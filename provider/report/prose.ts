@@ -3,7 +3,7 @@ import { printable } from "../findings";
 const LONGEST_TEXT = 1500;
 /** A run up to the next space, where a quotation counts as one letter. */
 const WORD = /(?:"[^"]*"|`[^`]*`|\S)+/g;
-const AROUND = /^(\(?)(.+?)([).,:;?]{0,3})$/s;
+const AROUND = /^(\(?)(.+?(?:\(\))?)([).,:;?]{0,3})$/s;
 /** GitHub links `GH-1` to an issue. */
 const HARMLESS = /^(?!.*gh-\d)(?:[\p{L}\p{N}][\p{L}\p{N}'-]*|\d+\.\d+|[).,:;?]+)$/iu;
 

@@ -1,4 +1,5 @@
 import { finding, formatFinding } from "../findings";
+import { definitionOf, loadSchema } from "../schemas";
 import { buildReport, MAX_BYTES, toMarkdown } from ".";
 import { namedFlow, previewOf, recorded, step, urnOf } from "./fixtures/previews";
 
@@ -51,6 +52,7 @@ describe.each(["dynamic-refresh", "plugin"] as const)("the recorded preview %s",
     const report = await buildReport(recorded(name));
     expect(byName(report).hush.edits).toEqual(['"fields" changes. Its value is secret.']);
     expect(verdictOf(report)).toContain("Up will fail");
+    expect(report.findings[0]).toMatchObject({ code: "report/create-refused", severity: "error" });
     expect(codesOf(report)).not.toContain("report/partial");
     expect(toMarkdown(report)).not.toMatch(/04da6b54|u0000|\[secret\]|undefined/);
   });
@@ -67,6 +69,74 @@ test("a program that throws is a failed preview, not one without changes", async
   const report = await buildReport(recorded("program-error"));
   expect(report.findings).toMatchObject([{ code: "report/preview-failed", message: expect.stringContaining("boom") }]);
   expect(verdictOf(report)).toContain("The preview failed");
+});
+
+test("so is a YAML program that its host refuses, of which the engine logs no error", async () => {
+  const report = await buildReport(recorded("yaml-error"));
+  expect(report.findings).toMatchObject([{ severity: "error", message: expect.stringContaining("Property bogus") }]);
+  expect(verdictOf(report)).toContain("The preview failed");
+  const { diagnostics } = JSON.parse(recorded("yaml-error"));
+  expect(codesOf(await reportOf([step("same", "Topic", "orders", topic)], { diagnostics }))).toEqual([]);
+});
+
+const editOf = async (kind: string, { id, old }, edit: object) => {
+  const { changes } = await reportOf([step("update", kind, "it", { id, old, next: { ...old, ...edit } })]);
+  return [...changes[0]!.edits, ...changes[0]!.effects.map(({ text }) => text)];
+};
+
+test.each([
+  [{ kind: "timeToLive", ttl: "24h" }, "for 1 day", "those older than 1 day"],
+  [{ kind: "maxRows", rows: 500 }, "until there are over 500", "all but the newest 500"],
+  [{ kind: "keepUntilSourceDeleted" }, "until the topic is deleted", "all of them, once the topic is deleted"],
+])("the retention %j is told in plain words, with the rows that go", async (retention, kept, lost) => {
+  expect(await editOf("ProjectionBinding", bound({ retention: { kind: "keep" } }), { retention })).toEqual([
+    `Rows were kept forever, and will be kept ${kept}.`,
+    `This may delete rows of the table "order_rows": ${lost}.`,
+  ]);
+});
+
+test("a topic's expiry and its waiver are told in plain words", async () => {
+  expect(await editOf("Topic", topic, { messageExpiry: "1w", waive: ["topic/shorter-expiry"] })).toEqual([
+    "Messages were kept with no time limit, and will be kept for 7 days.",
+    'The author waives the check "topic/shorter-expiry", so it cannot stop a change.',
+    'This may delete messages of the topic "shop/orders": those older than 7 days.',
+  ]);
+});
+
+test("a new target does not hide a weaker delivery to another", async () => {
+  const [main, mirror] = [{ table: "a" }, { table: "b" }];
+  const targets = [main, { ...mirror, delivery: "atMostOnce" }, { table: "c" }];
+  expect(await editOf("ProjectionBinding", bound({ targets: [main, mirror] }), { targets })).toEqual([
+    'Table "b" on "embedded" now gets each row at most once.',
+    'Table "c" on "embedded" becomes a target.',
+    'New rows go to the table "c".',
+    'The table "b" can miss new rows, since each is delivered at most once.',
+  ]);
+});
+
+test("a projection's field that changes type is told, with what becomes of existing rows", async () => {
+  expect(await editOf("Projection", rows, { fields: [{ name: "id", type: "int" }] })).toEqual([
+    'Field "id" changes its declared type from none to int.',
+    'New rows hold "id" in the new way. Existing rows may keep the old values.',
+  ]);
+});
+
+test("a schema's field that widens is told beside one that is removed, each once", async () => {
+  const inputs = async (...fields: object[]) => {
+    const avro = JSON.stringify({ type: "record", name: "R", fields });
+    const schema = await loadSchema({ avro });
+    return { avro, format: "avro", fingerprint: schema.fingerprint, definition: definitionOf(schema.source) };
+  };
+  const old = await inputs({ name: "id", type: "int" }, { name: "note", type: "string" });
+  const next = await inputs({ name: "id", type: "long" });
+  expect((await reportOf([step("replace", "Schema", "it", { id: "1", old, next })])).changes[0]!.edits).toEqual([
+    'Field "/note" (string) is removed.',
+    expect.stringContaining("/id changes from int to long"),
+  ]);
+});
+
+test("a topic is shown by its name, not by its encoded id", async () => {
+  expect(toMarkdown(await reportOf(namedFlow("né 1")))).toContain("**Create topic** `né 1` (`né 1/né 1`)");
 });
 
 test.each([

@@ -4,7 +4,7 @@ import { isKind, type Kind } from "../resources/definitions";
 import { holdsUnknown, isProps, parseInputs, type Draft } from "../resources/draft";
 import { fromStored } from "../resources/state";
 import { MEMORY, UNKNOWN, type Props, type Stored } from "../resources/types";
-import { partsOf, type EngineState, type EngineStep } from "./engine-json";
+import { isEngines, partsOf, type EngineState, type EngineStep } from "./engine-json";
 import type { Action, OtherChange } from "./types";
 
 export type Before<I = CommonInputs> = Recorded<I> & Stored;
@@ -112,7 +112,7 @@ export function ownSteps(steps: readonly EngineStep[]): Step[] {
 export function otherChanges(steps: readonly EngineStep[]): OtherChange[] {
   return logical(steps).flatMap(({ urn, action, oldState, newState }) => {
     const { type, name } = partsOf(urn);
-    const real = (newState ?? oldState)?.custom && !type.startsWith("pulumi:");
+    const real = (newState ?? oldState)?.custom && !isEngines(urn);
     return real && action !== "same" && !kindOf(urn) ? { type, name, action } : [];
   });
 }

@@ -26,10 +26,7 @@ export function verdictOf({ changes, findings, others, failed }: Report): { head
   const waived = findings.filter((item) => item.waived);
   const headlines: [applies: boolean, text: string][] = [
     [failed, `⛔ The preview failed${loses ? ", and the change could delete data" : ""}.`],
-    [
-      errors.length > 0 || changes.some(({ refused }) => refused),
-      `⛔ Up will fail${loses ? ", and can delete data first" : ""}.`,
-    ],
+    [errors.length > 0, `⛔ Up will fail${loses ? ", and can delete data first" : ""}.`],
     [loses, "⚠️ This change can delete data."],
     [drift.length > 0, "⚠️ The deployment has drifted."],
     [changes.length === 0, "✅ No changes to LaserData."],

@@ -11,6 +11,11 @@ export const reportCodes = {
     waivable: false,
     summary: "The preview failed in the program, the engine or another provider.",
   },
+  "report/create-refused": {
+    severity: "error",
+    waivable: false,
+    summary: "The program declares an object that is already live and does not adopt it, so `up` will fail.",
+  },
   "report/partial": {
     severity: "warning",
     waivable: false,
