@@ -11,6 +11,12 @@ test("layout, a BOM, key order and the spelling of numbers and strings do not sh
   expect(canonicalJson({ b: [1, 100n, 0, 0.5], a: "A" })).toBe('{"a":"A","b":[1,1e2,0,5e-1]}');
 });
 
+test.each([4, 12])("an object of %i keys has them in the order of their code units, escaped as JSON does", (size) => {
+  const keys = ["", '"', "10", "9", "A", "\\", "a", "a\n", "b", "é", "\ud800", "\uffff"].slice(0, size);
+  const members = keys.map((key) => `${JSON.stringify(key)}:${JSON.stringify(key)}`);
+  expect(canonical(`{${members.toReversed().join()}}`)).toBe(`{${members.join()}}`);
+});
+
 test("numbers that a double cannot tell apart stay distinct", () => {
   expect(canonical("9007199254740993")).not.toBe(canonical("9007199254740992"));
   expect(canonical("1e400")).not.toBe(canonical("1e401"));

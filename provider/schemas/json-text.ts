@@ -117,31 +117,51 @@ function canonicalNumber(text: string): string {
   return `${sign}${digits}${scale === 0 ? "" : `e${scale}`}`;
 }
 
+const ESCAPED = /[^ !#-[\]-~]/;
+const quoted = (text: string): string => (ESCAPED.test(text) ? JSON.stringify(text) : `"${text}"`);
+
+/** The canonical text of a list, from that of each item. */
+export function canonicalArray<Item>(items: readonly Item[], write: (item: Item, index: number) => string): string {
+  let text = "[";
+  items.forEach((item, index) => (text += index === 0 ? write(item, index) : `,${write(item, index)}`));
+  return `${text}]`;
+}
+
+const FEW_KEYS = 8;
+
+/** Nearly every object of a schema has a few keys, and for those `sort` takes longer to set up than this takes to finish. */
+function sortedKeys(object: SchemaObject): string[] {
+  const keys = Object.keys(object);
+  if (keys.length > FEW_KEYS) return keys.sort();
+  for (let next = 1; next < keys.length; next++) {
+    const key = keys[next] as string;
+    let at = next;
+    for (; at > 0 && (keys[at - 1] as string) > key; at--) keys[at] = keys[at - 1] as string;
+    keys[at] = key;
+  }
+  return keys;
+}
+
+/** The canonical text of an object, from that of each member. One for which `write` gives nothing is left out. */
+export function canonicalObject(
+  object: SchemaObject,
+  write: (member: SchemaJson, key: string) => string | undefined,
+): string {
+  let inside = "";
+  for (const key of sortedKeys(object)) {
+    const member = object[key];
+    const text = member === undefined ? undefined : write(member, key);
+    if (text !== undefined) inside += (inside === "" ? "" : ",") + `${quoted(key)}:` + text;
+  }
+  return `{${inside}}`;
+}
+
 /** Equal exactly for equal JSON values: keys sorted, numbers by value. Fingerprints in users' state depend on it. */
-export function canonicalJson(root: SchemaJson): string {
-  // A schema repeats a few keys and type names thousands of times.
-  const quoted = new Map<string, string>();
-  const quote = (text: string): string => {
-    let spelling = quoted.get(text);
-    if (spelling === undefined) quoted.set(text, (spelling = JSON.stringify(text)));
-    return spelling;
-  };
-  const write = (value: SchemaJson): string => {
-    if (typeof value === "string") return quote(value);
-    if (value === null || typeof value === "boolean") return String(value);
-    let inside = "";
-    if (isSchemaArray(value)) {
-      for (const item of value) inside += inside === "" ? write(item) : `,${write(item)}`;
-      return `[${inside}]`;
-    }
-    if (!isSchemaObject(value)) return canonicalNumber(value.toString());
-    for (const key of Object.keys(value).sort()) {
-      const member = value[key];
-      if (member !== undefined) inside += `${inside === "" ? "" : ","}${quote(key)}:${write(member)}`;
-    }
-    return `{${inside}}`;
-  };
-  return write(root);
+export function canonicalJson(value: SchemaJson): string {
+  if (typeof value === "string") return quoted(value);
+  if (value === null || typeof value === "boolean") return String(value);
+  if (isSchemaArray(value)) return canonicalArray(value, canonicalJson);
+  return isSchemaObject(value) ? canonicalObject(value, canonicalJson) : canonicalNumber(value.toString());
 }
 
 /** Without layout, and with keys and numbers as they were written. */

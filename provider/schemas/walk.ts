@@ -22,6 +22,18 @@ interface Place<Node, Result> {
   readonly above?: Place<Node, Result>;
 }
 
+/** A map whose keys are lists of objects, one level for each. */
+interface Slot<Value> {
+  held?: Value;
+  within?: Map<object, Slot<Value>>;
+}
+
+function slotWithin<Value>(outer: Slot<Value>, key: object): Slot<Value> {
+  let slot = outer.within?.get(key);
+  if (!slot) (outer.within ??= new Map()).set(key, (slot = {}));
+  return slot;
+}
+
 function isWithin<Node, Result>(place: Place<Node, Result> | undefined, vertex: Vertex<Node, Result>): boolean {
   while (place && place.vertex !== vertex) place = place.above;
   return place !== undefined;
@@ -39,7 +51,8 @@ function reportsAtPlaces<Node, Result>(vertices: readonly Vertex<Node, Result>[]
     vertex.places++;
     for (const resultAt of vertex.reports) results.push(resultAt(path));
     for (const [step, child] of vertex.children) {
-      if (leading.has(child)) places.push({ vertex: child, path: path + step, above: place });
+      if (child.places < PLACES_PER_TYPE && leading.has(child))
+        places.push({ vertex: child, path: path + step, above: place });
     }
   }
   return results;
@@ -55,17 +68,14 @@ export function walk<Node, Result>(
   parts: (node: Node) => readonly object[],
   visit: (node: Node, actions: Visit<Node, Result>) => void,
 ): Result[] {
-  const ids = new Map<object, number>();
-  const idOf = (part: object): number => ids.get(part) ?? ids.set(part, ids.size).size - 1;
-  const shared = new Map<string, Vertex<Node, Result>>();
+  const shared: Slot<Vertex<Node, Result>> = {};
   const vertices: Vertex<Node, Result>[] = [];
   const vertexOf = (node: Node): Vertex<Node, Result> => {
-    const identity = parts(node).map(idOf).join();
-    let vertex = shared.get(identity);
-    if (!vertex) {
-      vertices.push((vertex = { node, children: [], parents: [], reports: [], places: 0 }));
-      if (identity !== "") shared.set(identity, vertex);
-    }
+    const slot = parts(node).reduce(slotWithin, shared);
+    if (slot.held) return slot.held;
+    const vertex = { node, children: [], parents: [], reports: [], places: 0 };
+    vertices.push(vertex);
+    if (slot !== shared) slot.held = vertex;
     return vertex;
   };
   vertexOf(root);

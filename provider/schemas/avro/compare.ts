@@ -70,12 +70,16 @@ function answersTo(reader: NamedType, writer: NamedType): boolean {
 
 /** The branch that a reader takes for a written type: its own type if it is there, else the first that matches. */
 function branchFor(reader: AvroType, written: AvroType): AvroType | undefined {
-  const alike = branchesOf(reader).filter(({ kind }) => kind === written.kind);
-  if (!isNamed(written)) {
-    return alike[0] ?? branchesOf(reader).find(({ kind }) => PROMOTIONS[written.kind]?.includes(kind));
+  const branches = branchesOf(reader);
+  const name = isNamed(written) ? written.name : undefined;
+  for (const branch of branches) {
+    if (branch.kind === written.kind && (!isNamed(branch) || branch.name === name)) return branch;
   }
-  const named = alike.filter(isNamed);
-  return named.find(({ name }) => name === written.name) ?? named.find((branch) => answersTo(branch, written));
+  return branches.find((branch) =>
+    isNamed(branch) && isNamed(written)
+      ? branch.kind === written.kind && answersTo(branch, written)
+      : PROMOTIONS[written.kind]?.includes(branch.kind),
+  );
 }
 
 function missingField(field: Field, { reader, writer }: Pair<RecordType>, context: Context, dropped: Field[]): void {
@@ -114,15 +118,17 @@ function isPlainlySame(reader: AvroType, writer: AvroType | undefined): boolean 
 /** How many dropped fields are considered when guessing at a rename, which keeps a rewrite of a wide record linear. */
 const RENAME_CANDIDATES = 20;
 
+function droppedFields({ reader, writer }: Pair<RecordType>): Field[] {
+  return [...writer.fields.values()].filter(({ name }) => !reader.fields.has(name)).slice(0, RENAME_CANDIDATES);
+}
+
 function compareRecords(pair: Pair<RecordType>, context: Context): void {
   const { reader, writer } = pair;
-  const dropped = [...writer.fields.values()]
-    .filter(({ name }) => !reader.fields.has(name))
-    .slice(0, RENAME_CANDIDATES);
+  let dropped: Field[] | undefined;
   for (const field of reader.fields.values()) {
     const written = writer.fields.get(field.name) ?? field.aliases.map((name) => writer.fields.get(name)).find(Boolean);
     if (!written) {
-      if (field.default === undefined) missingField(field, pair, context, dropped);
+      if (field.default === undefined) missingField(field, pair, context, (dropped ??= droppedFields(pair)));
     } else if (!isPlainlySame(field.type, written.type)) {
       compareAt(`/${(context.backward ? field : written).name}`, { reader: field.type, writer: written.type }, context);
     }
@@ -194,6 +200,7 @@ function compareBranches(pair: Pair, context: Context): void {
     if (branch) match(branch, written);
     (branch ? taken : unread).push(branch ?? written);
   }
+  if (unread.length === 0) return;
   const lost = onlyNamed(unread);
   const gained = lost && onlyNamed(branchesOf(pair.reader).filter((branch) => !taken.includes(branch)));
   if (lost && gained?.kind === lost.kind) {

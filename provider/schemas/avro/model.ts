@@ -58,7 +58,8 @@ export function isPrimitive(name: string): name is PrimitiveKind {
 }
 
 export function isNamed(type: AvroType): type is NamedType {
-  return "name" in type;
+  const { kind } = type;
+  return kind === "record" || kind === "enum" || kind === "fixed";
 }
 
 export function branchesOf(type: AvroType): readonly AvroType[] {
@@ -72,7 +73,7 @@ export function logicalName(type: AvroType): string | undefined {
 
 /** A name with a dot is already full; a leading dot says "no namespace". */
 export function fullName(name: string, namespace: string): string {
-  if (name.lastIndexOf(".") === 0) return name.slice(1);
+  if (name[0] === "." && !name.includes(".", 1)) return name.slice(1);
   return name.includes(".") || namespace === "" ? name : `${namespace}.${name}`;
 }
 

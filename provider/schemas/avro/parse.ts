@@ -13,22 +13,31 @@ const NAME_RULE = "Use letters, digits and _, and do not start with a digit.";
 const COMPLEX = ["record", "enum", "fixed", "array", "map"];
 
 interface Scope {
-  /** A JSON pointer into the schema's text. */
-  readonly at: string;
+  /** With `step`, where it is in the schema's text. The top has none. */
+  readonly outer: Scope | undefined;
+  readonly step: string | number;
   readonly namespace: string;
   readonly defined: Map<string, NamedType>;
   readonly unfinished: Set<AvroType>;
 }
 
-const inside = (scope: Scope, step: string | number): Scope => ({
-  at: `${scope.at}/${step}`,
-  namespace: scope.namespace,
+const inside = (scope: Scope, step: string | number, namespace = scope.namespace): Scope => ({
+  outer: scope,
+  step,
+  namespace,
   defined: scope.defined,
   unfinished: scope.unfinished,
 });
 
+const pointerTo = ({ outer, step }: Scope): string => (outer ? `${pointerTo(outer)}/${step}` : "");
+
 function invalid(scope: Scope, cause: string, remedy: string): LaserDataError {
-  return failure("schema/invalid", "", `The Avro schema is invalid at ${scope.at || "its top"}: ${cause}.`, remedy);
+  return failure(
+    "schema/invalid",
+    "",
+    `The Avro schema is invalid at ${pointerTo(scope) || "its top"}: ${cause}.`,
+    remedy,
+  );
 }
 
 function shown(value: SchemaJson | undefined): string {
@@ -125,7 +134,7 @@ function parseRecord(node: SchemaObject, scope: Scope): RecordType {
   }
   scope.defined.set(record.name, record);
   scope.unfinished.add(record);
-  const within = { ...inside(scope, "fields"), namespace: namespaceOf(record.name) };
+  const within = inside(scope, "fields", namespaceOf(record.name));
   node.fields.forEach((item, index) => {
     const place = inside(within, index);
     const field = parseField(item, place);
@@ -143,8 +152,9 @@ function parseEnum(node: SchemaObject, scope: Scope): NamedType {
     throw invalid(scope, `the enum ${names.name} has no list of symbols`, 'Give it "symbols": [...].');
   }
   const symbols = new Set<string>();
+  const within = inside(scope, "symbols");
   node.symbols.forEach((symbol, index) => {
-    const place = inside(scope, `symbols/${index}`);
+    const place = inside(within, index);
     if (typeof symbol !== "string" || !NAME.test(symbol)) {
       throw invalid(place, `${shown(symbol)} is not a valid symbol`, NAME_RULE);
     }
@@ -220,5 +230,5 @@ function parseType(node: SchemaJson, scope: Scope): AvroType {
 }
 
 export function parseAvro(document: SchemaJson): AvroType {
-  return parseType(document, { at: "", namespace: "", defined: new Map(), unfinished: new Set() });
+  return parseType(document, { outer: undefined, step: "", namespace: "", defined: new Map(), unfinished: new Set() });
 }
