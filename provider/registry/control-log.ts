@@ -6,8 +6,10 @@ import { batching, once } from "./sharing";
 
 // A record is a few hundred bytes or, with a schema in it, up to a megabyte. Each page is sized by the one before.
 const FIRST_PAGE = 200;
-const LARGEST_PAGE = 2000;
+const LARGEST_PAGE = 1000;
 const PAGE_BYTES = 2_000_000;
+/** With only one, the server would stand idle while each page is parsed. */
+const PAGES_AHEAD = 2;
 
 /** Where the fold stands in one partition. */
 interface Cursor {
@@ -16,8 +18,8 @@ interface Cursor {
   last?: Pick<Message, "id" | "offset">;
   /** Read and not yet folded, oldest last. */
   unread: Message[];
-  /** The next page, asked for while this one is folded. */
-  ahead?: ReturnType<Iggy["poll"]>;
+  /** The next pages, asked for while this one is folded. Each starts on the last offset of the one before. */
+  ahead: { readonly offset: number; readonly count: number; readonly page: ReturnType<Iggy["poll"]> }[];
 }
 
 /** What has been folded is no longer how the log begins. */
@@ -71,7 +73,7 @@ export class ControlLog {
       this.newestMicros = Math.max(this.newestMicros, message.timestampMicros);
       this.take(message, decode);
       cursor.last = { id: message.id, offset: message.offset };
-      if (cursor.unread.length === 0 && cursor.ahead) await this.fill(cursor);
+      if (cursor.unread.length === 0 && cursor.ahead.length > 0) await this.fill(cursor);
     }
   }
 
@@ -85,9 +87,9 @@ export class ControlLog {
     this.createdAt = details?.createdAt;
     this.cursors.splice(partitions);
     for (let partition = 0; partition < partitions; partition++) {
-      const cursor = this.cursors[partition] ?? { partition, unread: [] };
+      const cursor = this.cursors[partition] ?? { partition, unread: [], ahead: [] };
       // What a failed fold had asked for is older than this call.
-      cursor.ahead = undefined;
+      cursor.ahead = [];
       if (!(await this.fill(cursor))) break;
       this.cursors[partition] = cursor;
     }
@@ -99,7 +101,7 @@ export class ControlLog {
     const { partition, last } = cursor;
     const poll = (offset: number, count: number): ReturnType<Iggy["poll"]> =>
       this.iggy.poll(this.control, { partition, from: { offset }, count });
-    const page = await (cursor.ahead ?? poll(last?.offset ?? 0, FIRST_PAGE));
+    const page = await (cursor.ahead.shift()?.page ?? poll(last?.offset ?? 0, FIRST_PAGE));
     const first = page?.messages[0];
     const agedOut = last && first && first.offset > last.offset;
     if (last && !agedOut && first?.id !== last.id) throw new Rewritten();
@@ -111,12 +113,20 @@ export class ControlLog {
     }
     if (page && first === undefined && page.currentOffset > 0) throw this.gap(partition, next, page.currentOffset + 1);
     cursor.unread = messages.reverse();
-    cursor.ahead = undefined;
+    // After a page that is shorter than asked, the next starts in the wrong place.
+    if (cursor.ahead[0]?.offset !== next - 1) cursor.ahead = [];
     if (messages.length > 0 && next <= (page?.currentOffset ?? 0)) {
       const average = messages.reduce((sum, { payload }) => sum + payload.length, 0) / messages.length;
-      cursor.ahead = poll(next - 1, Math.min(LARGEST_PAGE, 1 + Math.ceil(PAGE_BYTES / average)));
-      cursor.ahead.catch(() => {});
-      // Lets the request leave before the fold takes the thread.
+      const count = Math.min(LARGEST_PAGE, 1 + Math.ceil(PAGE_BYTES / average));
+      while (cursor.ahead.length < PAGES_AHEAD) {
+        const before = cursor.ahead.at(-1);
+        const offset = before ? before.offset + before.count - 1 : next - 1;
+        if (offset >= (page?.currentOffset ?? 0)) break;
+        const asked = poll(offset, count);
+        asked.catch(() => {});
+        cursor.ahead.push({ offset, count, page: asked });
+      }
+      // Lets the requests leave before the fold takes the thread.
       await nextTurn();
     }
     return page !== undefined;

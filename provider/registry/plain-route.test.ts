@@ -1,5 +1,5 @@
 import { count, first, json } from "../iggy/fixtures/servers";
-import { controlCodec, type Command } from "../wire";
+import { controlCodec, parseJson, stringifyJson, type Command } from "../wire";
 import { allocated, bind, control, open, pin, register, start, times } from "./fixtures/deployments";
 
 const plain = { dialect: "plain" } as const;
@@ -58,6 +58,18 @@ test("a long log is read in pages once, and then only from its end", async () =>
   proxy.log.length = 0;
   await times(50, () => deployment.fresh.projection("p7"));
   expect([count(proxy, /messages/), count(proxy, /value=2099&/)]).toEqual([1, 1]);
+});
+
+test("pages that are shorter than asked still give the whole log, in order", async () => {
+  const { deployment, append, proxy } = await withControlTopic();
+  const names = Array.from({ length: 2100 }, (_, index) => `p${index}`);
+  await append(0, ...names.map((name) => register(name)));
+  proxy.faults.onResponse = ({ path }, { body }) => {
+    if (!path.includes("messages")) return undefined;
+    const page: any = parseJson(String(body));
+    return { status: 200, body: stringifyJson({ ...page, messages: page.messages.slice(0, 700) }) };
+  };
+  expect(await ids(deployment.shared)).toEqual(names);
 });
 
 test.each([

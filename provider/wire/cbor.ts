@@ -12,11 +12,7 @@ const SHORT_TEXT = 0x60;
 const LONGEST_SHORT_TEXT = 23;
 const RECENT_TEXTS = 4096;
 
-/** Whether `text` is the ASCII at that place. */
-function spells(text: string, data: Uint8Array, start: number, length: number): boolean {
-  for (let i = 0; i < length; i++) if (text.charCodeAt(i) !== data[start + i]) return false;
-  return true;
-}
+const SLOT_BYTES = LONGEST_SHORT_TEXT + 1;
 
 let loaded: Promise<Codec<unknown>> | undefined;
 
@@ -39,6 +35,7 @@ async function load(): Promise<Codec<unknown>> {
     tags: { [tags.TAG_BIGINT_POS]: tags.bigIntDecoder, [tags.TAG_BIGINT_NEG]: tags.bigNegIntDecoder },
   };
   const recent = new Array<InstanceType<typeof cborg.Token> | undefined>(RECENT_TEXTS);
+  const spellings = new Uint8Array(RECENT_TEXTS * SLOT_BYTES);
 
   /** Records repeat the same keys and names, and building those texts again is most of the cost of a long log. */
   class RememberingTokenizer extends cborg.Tokenizer {
@@ -46,13 +43,17 @@ async function load(): Promise<Codec<unknown>> {
       const { data, _pos: at } = this;
       const length = (data[at] ?? 0) - SHORT_TEXT;
       if (length < 0 || length > LONGEST_SHORT_TEXT) return super.next();
-      let hash = 0;
-      for (let i = 1; i <= length; i++) hash = (hash * 31 + (data[at + i] ?? 0)) & (RECENT_TEXTS - 1);
-      const token = recent[hash];
-      if (token?.encodedLength !== length + 1 || !spells(token.value as string, data, at + 1, length)) {
-        return (recent[hash] = super.next());
+      const end = at + length;
+      const slot = (length * 961 + (data[at + (length >> 1)] ?? 0) * 31 + (data[end] ?? 0) * 7) & (RECENT_TEXTS - 1);
+      const shift = slot * SLOT_BYTES - at;
+      let same = at;
+      while (same <= end && spellings[shift + same] === data[same]) same++;
+      if (same > end) {
+        this._pos = same;
+        return recent[slot] as InstanceType<typeof cborg.Token>;
       }
-      this._pos += length + 1;
+      const token = (recent[slot] = super.next());
+      for (; same <= end; same++) spellings[shift + same] = data[same] ?? 0;
       return token;
     }
   }

@@ -128,3 +128,9 @@ test.each([
   const { decode } = await cborCodec();
   expect(() => decode(Uint8Array.from(bytes))).toThrow("CBOR decode error");
 });
+
+test("short texts that differ in one letter are kept apart", async () => {
+  const { encode, decode } = await cborCodec();
+  const texts = [..."abcdefg"].flatMap((letter) => ["abcdefg", "abcdefg".replace(letter, "x"), "", "é"]);
+  expect(decode(encode(texts))).toEqual(texts);
+});

@@ -75,6 +75,7 @@ function closingQuote(text: string, opening: number): number {
 
 function unwrapBigIntegers(value: unknown): unknown {
   if (typeof value !== "object" || value === null) return value;
+  if (Array.isArray(value)) return value.map(unwrapBigIntegers);
   const holder = value as Record<string, unknown>;
   for (const key in holder) {
     const child = holder[key];

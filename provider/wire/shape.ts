@@ -170,12 +170,15 @@ export function struct<T extends object>(definition: Fields<T>): Shape<T> {
     read(raw) {
       if (!isPlain(raw)) expected("an object", raw);
       const result: Plain = {};
-      let unread = Object.keys(raw).length;
+      let unread = 0;
+      for (const key in raw) if (raw[key] !== undefined) unread++;
       for (const { name, shape, presence, fallback } of fields) {
         const given = unread === 0 ? undefined : raw[name];
         if (given !== undefined) unread--;
-        const value = presence !== "required" && (given ?? null) === null ? fallback : readAt(name, shape, given);
-        if (presence !== "optional" || !sameData(value, fallback)) result[name] = value;
+        if (presence === "required" || (given ?? null) !== null) {
+          const value = readAt(name, shape, given);
+          if (presence !== "optional" || !sameData(value, fallback)) result[name] = value;
+        } else if (presence === "defaulted") result[name] = fallback;
       }
       return (unread === 0 ? result : withUnknown(result, raw)) as T;
     },
