@@ -17,7 +17,7 @@ function parseOffset(text: string): number {
 
 async function log(options: LogOptions & ConnectionOptions): Promise<void> {
   // A replay replaces what it holds all the time, and by default the heap grows fourfold before that is collected.
-  (await import("node:v8")).setFlagsFromString("--heap-growing-percent=30");
+  (await import("node:v8")).setFlagsFromString("--heap-growing-percent=100");
   const { printLog } = await import("./history/print-log.js");
   await withDeployment(options, (deployment) => printLog(deployment, options));
 }

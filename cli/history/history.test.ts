@@ -9,6 +9,7 @@ import { avro, bind, bound, enveloped, register, rows, unbind } from "../../prov
 import { printLog, type LogOptions } from "./print-log";
 import { printStatus, type StatusOptions } from "./print-status";
 import { Replay } from "./replay";
+import { changesBetween, changeText } from "./wording";
 
 const control = { stream: "_agdx", topic: "control.commands" };
 let folder: string;
@@ -204,4 +205,16 @@ test("reading on yields each record once, and notices a purge", async () => {
   await (await deployment.iggy()).request({ method: "DELETE", path: "/streams/_agdx/topics/control.commands/purge" });
   for (const id of [3, 4, 5]) await append(avro(id));
   await expect(advance()).rejects.toThrow("dump/rewritten");
+});
+
+test.each([
+  ["a:/a b:/b", "b:/b a:/a", []],
+  ["a:/a b:/b", "a:/a b:/b a:/c", ["field a: /a -> /a and /c"]],
+  ["a:/a b:/b c:/c", "b:/b c:/d", ["field c: /c -> /d", "- field a"]],
+])("the fields %s becoming %s is told by name", (before, after, told) => {
+  const withFields = (text: string): any => {
+    const fields = text.split(" ").map((field) => ({ name: field[0], pointer: field.slice(2) }));
+    return { ...rows("p"), extraction: { fields } };
+  };
+  expect(changesBetween(withFields(before), withFields(after)).map(changeText)).toEqual(told);
 });

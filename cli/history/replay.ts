@@ -1,7 +1,7 @@
 import { ifForbidden, type Iggy, type Message } from "../../provider/iggy";
 import type { Deployment } from "../../provider/registry";
 import { controlCodec, Registry, type Envelope, type Outcome, type Source } from "../../provider/wire";
-import { partitionLog, rewritten, type Gap } from "../../sdk/client/partition-log";
+import { partitionPages, rewritten, type Gap } from "../../sdk/client/partition-log";
 
 type Reading =
   | { readonly envelope: Envelope; readonly outcome: Outcome | { readonly status: "unknown" } }
@@ -17,7 +17,9 @@ export interface Listener {
 
 interface Cursor {
   readonly partition: number;
-  readonly log: AsyncGenerator<Message | Gap, void>;
+  readonly pages: AsyncGenerator<(Message | Gap)[], void>;
+  /** What is left of the page, oldest last. */
+  unread: (Message | Gap)[];
   head?: Message;
 }
 
@@ -55,8 +57,12 @@ export class Replay {
     for (let cursor = oldest(cursors); cursor?.head; cursor = oldest(cursors)) {
       const { partition, head: message } = cursor;
       this.passed.set(partition, message);
-      await listener.entry({ partition, message, ...this.fold(message.payload) });
-      await this.step(cursor, listener);
+      // Most records need no waiting, and a promise for each shows in a long log.
+      const shown = listener.entry(this.fold(partition, message));
+      if (shown) await shown;
+      const following = cursor.unread.at(-1);
+      if (following && "payload" in following) cursor.head = cursor.unread.pop() as Message;
+      else await this.step(cursor, listener);
     }
   }
 
@@ -64,9 +70,9 @@ export class Replay {
   private async open(partition: number, listener: Listener, lastMicros: number | undefined): Promise<Cursor> {
     const last = this.passed.get(partition);
     const range = { source: this.control, partition, firstOffset: last?.offset ?? 0, lastMicros };
-    const cursor: Cursor = { partition, log: partitionLog(this.iggy, range) };
+    const cursor: Cursor = { partition, pages: partitionPages(this.iggy, range), unread: [] };
     if (last) {
-      const { value: again } = await cursor.log.next();
+      const again = await take(cursor);
       if (!again || ("id" in again && again.id !== last.id)) throw rewritten(this.control);
       if ("lastOffset" in again && again.lastOffset > last.offset) {
         await this.skip({ ...again, firstOffset: last.offset + 1 }, partition, listener);
@@ -77,7 +83,7 @@ export class Replay {
   }
 
   private async step(cursor: Cursor, listener: Listener): Promise<void> {
-    const item = (await cursor.log.next()).value ?? undefined;
+    const item = await take(cursor);
     if (item === undefined || "payload" in item) return void (cursor.head = item);
     await this.skip(item, cursor.partition, listener);
     await this.step(cursor, listener);
@@ -89,20 +95,30 @@ export class Replay {
     await listener.gap(gap, partition);
   }
 
-  private fold(payload: Uint8Array): Reading {
+  private fold(partition: number, message: Message): Entry {
     let envelope: Envelope;
     try {
-      envelope = this.decode(payload);
+      envelope = this.decode(message.payload);
     } catch (error) {
-      return { outcome: { status: "undecodable", reason: (error as Error).message } };
+      return { partition, message, outcome: { status: "undecodable", reason: (error as Error).message } };
     }
     // A plane that stamps its records takes no others; those before its first were applied by an older release.
     this.stamped ||= this.sealed && envelope.stamp !== undefined;
-    if (envelope.command.type === "Foreign") return { envelope, outcome: { status: "foreign" } };
+    if (envelope.command.type === "Foreign") return { partition, message, envelope, outcome: { status: "foreign" } };
     if (this.stamped && envelope.stamp === undefined) {
-      return { envelope, outcome: { status: "rejected", reason: "the control plane did not append this record" } };
+      return {
+        partition,
+        message,
+        envelope,
+        outcome: { status: "rejected", reason: "the control plane did not append this record" },
+      };
     }
-    return { envelope, outcome: this.whole ? this.registry.apply(envelope) : { status: "unknown" } };
+    return {
+      partition,
+      message,
+      envelope,
+      outcome: this.whole ? this.registry.apply(envelope) : { status: "unknown" },
+    };
   }
 
   /** The right to poll does not include the right to read the topic's details. */
@@ -113,6 +129,11 @@ export class Replay {
     while (await this.iggy.poll(this.control, { partition, from: "last", count: 1 })) partition++;
     return partition;
   }
+}
+
+async function take(cursor: Cursor): Promise<Message | Gap | undefined> {
+  if (cursor.unread.length === 0) cursor.unread = (await cursor.pages.next()).value?.reverse() ?? [];
+  return cursor.unread.pop();
 }
 
 function oldest(cursors: readonly Cursor[]): Cursor | undefined {

@@ -1,6 +1,15 @@
 // Stored declarations in the words of a Pulumi program.
 import { admitted, formatDuration, GRAPH, ROWS, stringifyJson, targetsOf } from "../../provider/wire";
-import type { Binding, Projection, SchemaDef, SchemaEntry, Source, Stored, Target } from "../../provider/wire";
+import type {
+  Binding,
+  IndexField,
+  Projection,
+  SchemaDef,
+  SchemaEntry,
+  Source,
+  Stored,
+  Target,
+} from "../../provider/wire";
 
 export interface Change {
   readonly what: string;
@@ -50,14 +59,25 @@ function add(parts: Parts, name: string, value: string): void {
   parts.set(name, earlier === undefined || earlier === value ? value : `${earlier} and ${value}`);
 }
 
-function projectionParts(projection: Projection): Parts {
+/** The names at the positions where two lists differ. Any other name has the same rules in both. */
+function movedNames(old: readonly IndexField[], now: readonly IndexField[]): Set<string | undefined> {
+  const names = new Set<string | undefined>();
+  for (let at = 0; at < old.length || at < now.length; at++) {
+    const [a, b] = [old[at], now[at]];
+    if (a?.name === b?.name && a?.pointer === b?.pointer && a?.field_type === b?.field_type) continue;
+    names.add(a?.name).add(b?.name);
+  }
+  return names;
+}
+
+function projectionParts(projection: Projection, fields: ReadonlySet<string | undefined>): Parts {
   const { extraction, entity_schema: graph, inline_payload_default: byDefault } = projection;
   const parts: Parts = new Map();
   parts.set("name", projection.name).set("version", String(projection.version)).set("kind", kindText(projection));
   parts.set("contentType", projection.content_type).set("vectorField", extraction.vector_field);
   parts.set("inlinePayload", String(extraction.inline_payload && byDefault));
   for (const { name, pointer, field_type: type } of extraction.fields) {
-    add(parts, `field ${name}`, type ? `${pointer} as ${type}` : pointer);
+    if (fields.has(name)) add(parts, `field ${name}`, type ? `${pointer} as ${type}` : pointer);
   }
   for (const { label, value_pointer, embedding_pointer: vector } of graph?.nodes ?? []) {
     add(parts, `node ${label}`, words(value_pointer, vector && `with vector ${vector}`));
@@ -85,16 +105,19 @@ function schemaParts({ schema, dropped }: SchemaEntry): Parts {
   return parts.set("name", schema.name).set("version", schema.version?.toString());
 }
 
-function partsOf(stored: Stored): Parts {
-  if ("extraction" in stored) return projectionParts(stored);
+const fieldsOf = (stored: Stored): readonly IndexField[] => ("extraction" in stored ? stored.extraction.fields : []);
+
+function partsOf(stored: Stored, fields: ReadonlySet<string | undefined>): Parts {
+  if ("extraction" in stored) return projectionParts(stored, fields);
   return "schema" in stored ? schemaParts(stored) : bindingParts(stored);
 }
 
 export function changesBetween(before: Stored, after: Stored): Change[] {
-  const [old, now] = [partsOf(before), partsOf(after)];
+  const fields = movedNames(fieldsOf(before), fieldsOf(after));
+  const [old, now] = [partsOf(before, fields), partsOf(after, fields)];
   const changes: Change[] = [];
-  for (const [what, value] of now) if (old.get(what) !== value) changes.push({ what, old: old.get(what), new: value });
-  for (const [what, value] of old) if (!now.has(what)) changes.push({ what, old: value });
+  now.forEach((value, what) => old.get(what) === value || changes.push({ what, old: old.get(what), new: value }));
+  old.forEach((value, what) => now.has(what) || changes.push({ what, old: value }));
   return changes;
 }
 

@@ -37,6 +37,11 @@ export function rewritten(source: Source): LaserDataError {
 
 /** A partition's messages and gaps in order, up to where the log ended at the first read. It holds two pages. */
 export async function* partitionLog(iggy: Iggy, range: Range): AsyncGenerator<Message | Gap, void, void> {
+  for await (const items of partitionPages(iggy, range)) for (const item of items) yield item;
+}
+
+/** The same a page at a time, for a reader that does too little with a message to pay for a promise. None is empty. */
+export async function* partitionPages(iggy: Iggy, range: Range): AsyncGenerator<(Message | Gap)[], void, void> {
   const { source, partition, firstMicros = 0, lastMicros = Infinity, signal } = range;
   const poll = async (from: Poll["from"], count: number): Promise<{ messages: Message[]; currentOffset: number }> => {
     const page = await iggy.poll(source, { partition, from, count }, { signal, retry: false });
@@ -65,20 +70,24 @@ export async function* partitionLog(iggy: Iggy, range: Range): AsyncGenerator<Me
 
   while (next <= end) {
     if (page.currentOffset < end) throw rewritten(source);
-    if (page.messages.length === 0) return yield { firstOffset: next, lastOffset: end };
+    if (page.messages.length === 0) return yield [{ firstOffset: next, lastOffset: end }];
     // The server prepares the next page while this one is used. If that fails, it shows when the page is needed.
     const after = (page.messages.at(-1)?.offset ?? end) + 1;
     const following = after <= end ? poll({ offset: after }, pageAfter(page.messages)) : undefined;
     following?.catch(() => undefined);
     // A request leaves only when the event loop turns, and a quick consumer would never let it.
     await setImmediate();
+    const items: (Message | Gap)[] = [];
+    let ended = false;
     for (const message of page.messages) {
-      if (message.offset > next) yield { firstOffset: next, lastOffset: Math.min(message.offset - 1, end) };
-      if (message.offset > end || message.timestampMicros > lastMicros) return;
-      if (message.timestampMicros >= firstMicros) yield message;
+      if (message.offset > next) items.push({ firstOffset: next, lastOffset: Math.min(message.offset - 1, end) });
+      ended = message.offset > end || message.timestampMicros > lastMicros;
+      if (ended) break;
+      if (message.timestampMicros >= firstMicros) items.push(message);
       next = message.offset + 1;
     }
-    if (!following) return;
+    if (items.length > 0) yield items;
+    if (ended || !following) return;
     page = await following;
   }
 }
