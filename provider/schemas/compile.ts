@@ -10,6 +10,10 @@ const FORMATS: Record<SchemaFormat, () => Promise<{ format: Format<CompiledSchem
   jsonSchema: () => import("./json-schema/index.js"),
 };
 
+// Each `import` goes through the module loader again, which costs as much as compiling a small schema.
+const loaded: Partial<Record<SchemaFormat, Promise<{ format: Format<CompiledSchema> }>>> = {};
+const load = (name: SchemaFormat): Promise<{ format: Format<CompiledSchema> }> => (loaded[name] ??= FORMATS[name]());
+
 /** Twice what a registry holds, so that only a long-running server ever forgets one. */
 const MAX_REMEMBERED = 2048;
 const remembered = new Map<string, CompiledSchema>();
@@ -21,7 +25,7 @@ function contentKey(source: SchemaSource): string {
 }
 
 export async function compileSchema(source: SchemaSource): Promise<CompiledSchema> {
-  const { format } = await FORMATS[source.kind === "json_schema" ? "jsonSchema" : source.kind]();
+  const { format } = await load(source.kind === "json_schema" ? "jsonSchema" : source.kind);
   const key = contentKey(source);
   const schema = remembered.get(key) ?? format.compile(source);
   remembered.set(key, schema);
@@ -52,7 +56,7 @@ export async function compareSchemas(
   const same = previous.fingerprint === next.fingerprint && next.format !== "protobuf";
   if (mode === "none" || same || previous === next) return { verdict: "compatible", findings: [] };
   if (previous.format !== next.format) return { verdict: "breaking", findings: [formatChange(previous, next)] };
-  const { format } = await FORMATS[next.format]();
+  const { format } = await load(next.format);
   if (mode !== "full") return format.compare(previous, next, mode);
   const backward = format.compare(previous, next, "backward");
   const forward = format.compare(previous, next, "forward");

@@ -17,6 +17,11 @@ test.each([4, 12])("an object of %i keys has them in the order of their code uni
   expect(canonical(`{${members.toReversed().join()}}`)).toBe(`{${members.join()}}`);
 });
 
+test.each([0, 1, 100, 101, 200, 250])("a list of %i items keeps each, in order", (length) => {
+  const text = JSON.stringify(Array.from({ length }, (_, at) => `i${at}`));
+  expect(canonical(text)).toBe(text);
+});
+
 test("numbers that a double cannot tell apart stay distinct", () => {
   expect(canonical("9007199254740993")).not.toBe(canonical("9007199254740992"));
   expect(canonical("1e400")).not.toBe(canonical("1e401"));

@@ -120,10 +120,20 @@ function canonicalNumber(text: string): string {
 const ESCAPED = /[^ !#-[\]-~]/;
 const quoted = (text: string): string => (ESCAPED.test(text) ? JSON.stringify(text) : `"${text}"`);
 
+const RUN = 100;
+
 /** The canonical text of a list, from that of each item. */
 export function canonicalArray<Item>(items: readonly Item[], write: (item: Item, index: number) => string): string {
   let text = "[";
-  items.forEach((item, index) => (text += index === 0 ? write(item, index) : `,${write(item, index)}`));
+  let start = 0;
+  // A text stays a tree of its pieces until it is joined, and that of a long list would be costly to collect.
+  for (; start + RUN < items.length; start += RUN) {
+    text += `${items
+      .slice(start, start + RUN)
+      .map((item, at) => write(item, start + at))
+      .join()},`;
+  }
+  for (let at = start; at < items.length; at++) text += (at === start ? "" : ",") + write(items[at] as Item, at);
   return `${text}]`;
 }
 

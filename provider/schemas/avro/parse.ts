@@ -11,6 +11,9 @@ const NAME = /^[A-Za-z_]\w*$/;
 const DOTTED_NAME = /^[A-Za-z_]\w*(\.[A-Za-z_]\w*)*$/;
 const NAME_RULE = "Use letters, digits and _, and do not start with a digit.";
 const COMPLEX = ["record", "enum", "fixed", "array", "map"];
+// Most fields are these, and a wide record is costly to collect when each has its own.
+const NO_ALIASES: readonly string[] = [];
+const BARE = new Map<string, AvroType>(PRIMITIVES.map((kind) => [kind, { kind }]));
 
 interface Scope {
   /** With `step`, where it is in the schema's text. The top has none. */
@@ -46,8 +49,8 @@ function shown(value: SchemaJson | undefined): string {
 }
 
 /** apache-avro passes over aliases that are not a list of strings. */
-export function aliasesIn(node: SchemaObject): string[] {
-  return isSchemaArray(node.aliases) ? node.aliases.filter((alias) => typeof alias === "string") : [];
+export function aliasesIn(node: SchemaObject): readonly string[] {
+  return isSchemaArray(node.aliases) ? node.aliases.filter((alias) => typeof alias === "string") : NO_ALIASES;
 }
 
 export function nameIn(node: SchemaObject, namespace: string): string {
@@ -72,24 +75,23 @@ function unknownTypeRemedy(name: string, scope: Scope): string {
 }
 
 function parseReference(name: string, scope: Scope): AvroType {
-  if (isPrimitive(name)) return { kind: name };
-  const type = scope.defined.get(fullName(name, scope.namespace));
+  const type = BARE.get(name) ?? scope.defined.get(fullName(name, scope.namespace));
   if (type) return type;
   throw invalid(scope, `${shown(name)} is not a known type`, unknownTypeRemedy(name, scope));
 }
 
 function parseUnion(nodes: readonly SchemaJson[], scope: Scope): AvroType {
-  const seen = new Set<AvroType | string>();
+  const seen: (AvroType | string)[] = [];
   const branches = nodes.map((node, index) => {
     const place = inside(scope, index);
     const branch = parseType(node, place);
     if (branch.kind === "union") throw invalid(place, "a union holds a union", "Merge their branches into one union.");
     const identity = isNamed(branch) ? branch : branch.kind;
-    if (seen.has(identity)) {
+    if (seen.includes(identity)) {
       const twice = isNamed(branch) ? branch.name : branch.kind;
       throw invalid(place, `the union has ${twice} twice`, "Keep one, or wrap each in a record of its own.");
     }
-    seen.add(identity);
+    seen.push(identity);
     return branch;
   });
   return { kind: "union", branches };

@@ -8,7 +8,9 @@ import { toRegex } from "./pattern";
 const DIALECT = "https://json-schema.org/draft/2020-12/schema";
 
 let shared: Ajv2020 | undefined;
-const ajv = (): Ajv2020 => (shared ??= new Ajv2020({ strict: false, validateFormats: false, verbose: true }));
+// Each process compiles the meta-schema, and tidying its code takes longer than it ever saves.
+const ajv = (): Ajv2020 =>
+  (shared ??= new Ajv2020({ strict: false, validateFormats: false, verbose: true, code: { optimize: false } }));
 
 const holdsBigint = (value: Json): boolean =>
   typeof value === "object" && value !== null ? Object.values(value).some(holdsBigint) : typeof value === "bigint";
