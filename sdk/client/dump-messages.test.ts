@@ -143,12 +143,11 @@ test.each([
   expect(onGap.mock.calls).toEqual([[gap]]);
 });
 
-test("a purge during the read is an error, not an early end", async () => {
+test("a purge during the read is an error, not an early end, and offers no offset to resume from", async () => {
   await send(200);
   const purge = () => iggy.request({ method: "DELETE", path: "/streams/shop/topics/orders/purge" });
-  await expect(dumpMessagesFrom(iggy, whole, ({ offset }) => offset === 0 && purge())).rejects.toThrow(
-    "dump/rewritten",
-  );
+  const error = await dumpMessagesFrom(iggy, whole, ({ offset }) => offset === 0 && purge()).catch((e) => e);
+  expect([error.has("dump/rewritten"), error instanceof DumpInterrupted]).toEqual([true, false]);
 });
 
 test("an abort stops it with the signal's reason", async () => {
@@ -176,6 +175,7 @@ test.each([
   [{ topic: "other" }, /dump\/not-found/],
 ])("%j is refused by name", async (request, message) => {
   await expect(dump(request)).rejects.toThrow(message);
+  await expect(dump(request)).rejects.not.toBeInstanceOf(DumpInterrupted);
 });
 
 test("the request's settings reach a server, and the environment fills the rest", async () => {

@@ -110,7 +110,9 @@ export async function dumpMessagesFrom(iggy: Iggy, request: DumpRange, onMessage
   // Only the read is caught, so that whatever a callback throws comes out as it is.
   const interrupted = (error: unknown): never => {
     signal?.throwIfAborted();
-    throw error instanceof LaserDataError ? new DumpInterrupted(error, lastOffset) : error;
+    // Neither can be resumed: after a purge the same offsets hold other messages, which a caller would skip.
+    const resumable = error instanceof LaserDataError && !error.has("dump/rewritten") && !error.has("dump/not-found");
+    throw resumable ? new DumpInterrupted(error, lastOffset) : error;
   };
   for (;;) {
     const { done, value: item } = await log.next().catch(interrupted);
