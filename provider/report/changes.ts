@@ -29,7 +29,7 @@ interface Half {
 
 const quiet = (text: string, refused = false): Half => ({ sends: false, effects: [{ text }], refused });
 
-function arrival(step: Step, { told }: Context): Half | undefined {
+function arrival(step: Step, { program, told }: Context): Half | undefined {
   const { kind, after, before, imported } = step;
   if (!after) return undefined;
   if (told(step, "resource/already-live") === "yes")
@@ -42,7 +42,7 @@ function arrival(step: Step, { told }: Context): Half | undefined {
   return {
     sends: true,
     effects: asEffects([
-      ...(effectsOf(kind).arrives?.(after, before) ?? []),
+      ...(effectsOf(kind).arrives?.(after, before, program) ?? []),
       Boolean(unsure) && "If an equal one is already live, it is taken over instead and nothing is sent.",
     ]),
   };

@@ -6,13 +6,16 @@ import { groupBy } from "./program";
 import { idAfter, type Step } from "./steps";
 import type { ReportedFinding } from "./types";
 
-/** Only the first line is passed on, less the value that the engine prints with a failed check even when it is secret. */
+/** The first line, or up to two more where each ends in a colon: Node's host leads in with lines that name no cause. */
+const OPENING = /^(?:.*:\s*\n){0,2}.*/;
+
+/** Only the opening is passed on, less the value that the engine prints with a failed check even when it is secret. */
 function foreignError(message: string, urn: string | undefined): ReportedFinding {
-  const [line = ""] = message
+  const whole = message
     .replace(/^error: /i, "")
     .replace(/ value \{.*\} has a problem/s, " has a problem")
-    .trim()
-    .split(/\r?\n/);
+    .trim();
+  const line = OPENING.exec(whole)?.[0].replace(/\s+/g, " ");
   const about = urn && !isEngines(urn) ? ` at "${partsOf(urn).name}"` : "";
   const text = `The preview failed${about}: "${line}".`;
   return { ...finding("report/preview-failed", "", text, "See the preview's own output for the whole error."), urn };

@@ -25,7 +25,7 @@ import { named, present, without } from "./wording";
 type Said = readonly (Effect | string | false | undefined)[];
 
 export interface Effects<I> {
-  arrives?(next: Draft<I>, old: Before<I> | undefined): Said;
+  arrives?(next: Draft<I>, old: Before<I> | undefined, program: Program): Said;
   changes?(old: Before<I>, next: Draft<I>, program: Program): Said | Promise<Said>;
   leaves(old: Before<I>, program: Program): Said;
 }
@@ -93,13 +93,21 @@ function retentionEffect(old: Draft<BindingInputs>, next: Draft<BindingInputs>):
   return keptFor(old) !== keptFor(next) && "Every row is kept at least as long as before.";
 }
 
+/** What a binding makes when it admits graphs alone. How those are stored is not documented. */
+function graphsOf({ values }: Draft<BindingInputs>, program: Program): string | undefined {
+  const ids = allowedOf(values);
+  const only = ids.length > 0 && ids.every((id) => program.isGraph(id));
+  return only ? `nodes and edges of the ${named("graph", ids)}` : undefined;
+}
+
 const binding: Effects<BindingInputs> = {
-  arrives(next, old) {
+  arrives(next, old, program) {
     const topic = next.values.source ? `the topic "${sourceText(next.values.source)}"` : "its topic";
     const [before, after] = [(old && targetsOf(old.draft)) ?? [], targetsOf(next) ?? []];
     const sharesTable = without(after, before, tableKey).length < after.length;
+    const rows = `rows of ${tablesOf(next)}${hides(next, "retention") ? "" : `, ${keptFor(next)}`}`;
     return [
-      `Records of ${topic} become rows of ${tablesOf(next)}${hides(next, "retention") ? "" : `, ${keptFor(next)}`}.`,
+      `Records of ${topic} become ${graphsOf(next, program) ?? rows}.`,
       old && sharesTable && retentionEffect(old.draft, next),
     ];
   },
@@ -124,8 +132,8 @@ const binding: Effects<BindingInputs> = {
         `Records that name no projection are now ${fallback === undefined ? "skipped" : `read by "${fallback}"`}.`,
     ];
   },
-  leaves: ({ id, draft }) => [
-    `Records of the topic "${sourceText(sourceOfId(id))}" no longer become rows of ${tablesOf(draft)}. Unbinding deletes no message and no row.`,
+  leaves: ({ id, draft }, program) => [
+    `Records of the topic "${sourceText(sourceOfId(id))}" no longer become ${graphsOf(draft, program) ?? `rows of ${tablesOf(draft)}`}. Unbinding deletes no message and no row.`,
   ],
 };
 

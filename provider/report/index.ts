@@ -71,6 +71,7 @@ export async function buildReport(text: string, env: NodeJS.ProcessEnv = {}): Pr
   return {
     stack: engineSteps[0] && partsOf(engineSteps[0].urn).stack,
     failed,
+    refreshed: engineSteps.some(({ op }) => op === "refresh"),
     driftUnchecked: !failed && steps.some(({ dynamic, before, unrefreshed }) => dynamic && before && !unrefreshed),
     changes,
     findings: ranked([

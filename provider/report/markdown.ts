@@ -34,6 +34,9 @@ const GLOSSARY =
   "projection. A schema describes a record's layout, a projection picks fields from it, and a binding stores those as a " +
   "row of a table.";
 
+/** A resource whose check fails has no step, so its drift cannot be told from an edit. */
+const LIVE_VALUES = "An old value in an error is the live one, which may have been changed outside this stack.";
+
 interface Section {
   readonly title: string;
   /** The most important first, since the last are dropped when the report is too long. */
@@ -116,7 +119,7 @@ function fitted(sections: readonly Section[], room: number): string[] {
 }
 
 export function toMarkdown(report: Report): string {
-  const { stack, failed, driftUnchecked, diagram } = report;
+  const { stack, failed, refreshed, driftUnchecked, diagram, findings } = report;
   const { headline, detail } = verdictOf(report);
   const head = present([
     present([
@@ -125,6 +128,7 @@ export function toMarkdown(report: Report): string {
       detail || false,
     ]).join(" "),
     failed && "Pulumi stops at a failure, so there may be more changes than are listed. `up` would send nothing.",
+    failed && refreshed && findings.some(({ subject, severity }) => subject && severity === "error") && LIVE_VALUES,
   ]);
   const tail = present([
     diagram !== undefined && `### Data flow\n\n\`\`\`mermaid\n${diagram}\n\`\`\`\n\n${GLOSSARY}`,

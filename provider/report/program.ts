@@ -2,6 +2,7 @@ import type { BindingInputs } from "../resources/binding/inputs";
 import { allowedOf, fullTargets, type FullTarget } from "../resources/binding/wire-form";
 import type { Kind } from "../resources/definitions";
 import type { Draft } from "../resources/draft";
+import type { ProjectionInputs } from "../resources/projection/inputs";
 import { sourceKey } from "../wire";
 import { hides, type Step } from "./steps";
 
@@ -12,6 +13,8 @@ export interface Program {
   bindingsOf(topicId: string): readonly Step<BindingInputs>[];
   /** The bindings that admit or admitted this projection. */
   bindingsAdmitting(projectionId: string): readonly Step<BindingInputs>[];
+  /** Whether the program has or had a graph projection of this id. */
+  isGraph(projectionId: string): boolean;
 }
 
 export function ofKind<I>(steps: readonly Step[], kind: Kind): Step<I>[] {
@@ -49,8 +52,11 @@ export function programOf(steps: readonly Step[]): Program {
   const bindings = ofKind<BindingInputs>(steps, "ProjectionBinding");
   const byTopic = groupBy(bindings, (step) => sidesOf(step).map(topicIdOf));
   const byProjection = groupBy(bindings, (step) => sidesOf(step).flatMap(({ values }) => allowedOf(values)));
+  const projections = ofKind<ProjectionInputs>(steps, "Projection").flatMap(sidesOf);
+  const graphs = new Set(projections.filter(({ raw }) => raw.graph).map(({ values }) => values.projectionId));
   return {
     steps,
+    isGraph: (id) => graphs.has(id),
     bindingsOf: (id) => byTopic.get(id) ?? [],
     bindingsAdmitting: (id) => byProjection.get(id) ?? [],
   };

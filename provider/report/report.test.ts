@@ -79,6 +79,24 @@ test("so is a YAML program that its host refuses, of which the engine logs no er
   expect(codesOf(await reportOf([step("same", "Topic", "orders", topic)], { diagnostics }))).toEqual([]);
 });
 
+test("the cause of an error is found behind the lines that Node's host leads in with, and its stack is left out", async () => {
+  const message =
+    "error: Running program 'index.ts' failed with an unhandled exception:\nTSError: ⨯ Unable to compile TypeScript:\n" +
+    "index.ts(3,7): error TS2322: Wrong type.\n    at compile (loader.js:1)\n";
+  const { findings } = await reportOf([], { diagnostics: [{ severity: "error", message }] });
+  expect(findings).toMatchObject([{ message: expect.stringMatching(/TS2322: Wrong type\."\.$/) }]);
+});
+
+test("an error after a refresh is said to start from the live value", async () => {
+  const refusal = finding("retention/keeps-less", "retention", "It keeps less.", "Keep it.");
+  const diagnostics = [
+    { severity: "error", message: formatFinding(refusal, { kind: "ProjectionBinding", name: "a/b" }) },
+  ];
+  const refresh = step("refresh", "ProjectionBinding", "table", bound());
+  expect(toMarkdown(await reportOf([refresh], { diagnostics }))).toContain("changed outside this stack");
+  expect(toMarkdown(await reportOf([], { diagnostics }))).not.toContain("changed outside this stack");
+});
+
 const editOf = async (kind: string, { id, old }, edit: object) => {
   const { changes } = await reportOf([step("update", kind, "it", { id, old, next: { ...old, ...edit } })]);
   return [...changes[0]!.edits, ...changes[0]!.effects.map(({ text }) => text)];
@@ -132,6 +150,17 @@ test("a schema's field that widens is told beside one that is removed, each once
   expect((await reportOf([step("replace", "Schema", "it", { id: "1", old, next })])).changes[0]!.edits).toEqual([
     'Field "/note" (string) is removed.',
     expect.stringContaining("/id changes from int to long"),
+  ]);
+});
+
+test("a binding of a graph is not said to make rows", async () => {
+  const graph = { projectionId: "order.v1", graph: { nodes: [{ label: "A", valuePointer: "/a" }] } };
+  const report = await reportOf([
+    step("same", "Projection", "graph", { id: "order.v1", old: graph }),
+    step("create", "ProjectionBinding", "it", { next: bound().old }),
+  ]);
+  expect(report.changes[0]!.effects).toEqual([
+    { text: 'Records of the topic "shop/orders" become nodes and edges of the graph "order.v1".' },
   ]);
 });
 
@@ -222,6 +251,7 @@ test("other providers' changes are listed and not judged, and resources inside c
   ]);
   expect(report.changes.map(({ name }) => name)).toEqual(["a::b"]);
   expect(toMarkdown(report)).toContain("- Delete `aws:s3/bucket:Bucket` `archive`");
+  expect(verdictOf(report)).toContain("are deleted in LaserData.");
   expect(verdictOf(report)).toContain("2 changes by other providers");
 });
 
@@ -240,6 +270,7 @@ test.each([
   ['{"sequence":0}\n{"sequence":1}', "not one JSON document"],
   ["{}", "not a Pulumi preview"],
   [previewOf([step("refresh", "Topic", "orders", topic)]), "a refresh"],
+  [previewOf([step("purge", "Topic", "orders", topic)]), 'plans "purge"'],
   ["[]", "not a Pulumi preview"],
   ['{"version":3,"deployment":{}}', "not a Pulumi preview"],
   ['{"steps":[{"run":"make"}]}', "not a Pulumi preview"],

@@ -1,3 +1,4 @@
+import { failure } from "../findings";
 import type { CommonInputs, Recorded } from "../resources/behaviour";
 import { behaviourOf } from "../resources/behaviours";
 import { isKind, type Kind } from "../resources/definitions";
@@ -66,6 +67,17 @@ function kindOf(urn: string): Kind | undefined {
   return name !== undefined && isKind(name) ? name : undefined;
 }
 
+/** Steps that change nothing by themselves. */
+const PASSIVE = /^(refresh|diff|(create|import|read)-replacement|read|discard(-replaced)?|remove-pending-replace)$/;
+
+/** A step that is skipped could be the one that deletes data. */
+function refuseUnknown(steps: readonly EngineStep[]): void {
+  const odd = steps.find(({ op, urn }) => !ACTIONS.has(op) && !PASSIVE.test(op) && kindOf(urn));
+  if (!odd) return;
+  const message = `The preview plans "${odd.op}" for "${partsOf(odd.urn).name}", a step that this release does not know.`;
+  throw failure("report/not-a-preview", "", message, "Give it Pulumi's output unedited, or upgrade pulumi-laserdata.");
+}
+
 /** One step for each change. A `delete-replaced` with no replacement beside it is left over from a run that failed. */
 function logical(steps: readonly EngineStep[]): (EngineStep & { readonly action: Step["action"] })[] {
   const object = ({ urn, oldState }: EngineStep): string => `${urn} ${oldState?.id}`;
@@ -77,6 +89,7 @@ function logical(steps: readonly EngineStep[]): (EngineStep & { readonly action:
 }
 
 export function ownSteps(steps: readonly EngineStep[]): Step[] {
+  refuseUnknown(steps);
   const withOp = (wanted: RegExp): Map<string, EngineStep> =>
     new Map(steps.filter(({ op }) => wanted.test(op)).map((step) => [step.urn, step]));
   const [refreshes, imports] = [withOp(/^refresh$/), withOp(/^import/)];

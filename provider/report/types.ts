@@ -44,6 +44,8 @@ export interface Report {
   readonly stack?: string;
   /** The engine stopped, so there may be more changes than it listed. */
   readonly failed: boolean;
+  /** It began with a refresh, so old values are live ones. */
+  readonly refreshed: boolean;
   /** Some resource was not compared with the deployment. */
   readonly driftUnchecked: boolean;
   readonly changes: readonly ReportedChange[];

@@ -31,7 +31,7 @@ export function verdictOf({ changes, findings, others, failed }: Report): { head
     [drift.length > 0, "⚠️ The deployment has drifted."],
     [changes.length === 0, "✅ No changes to LaserData."],
     [partial || unsure, "❔ No loss of data found, but not all was checked."],
-    [true, "✅ No stored messages or rows are deleted."],
+    [true, `✅ No stored messages or rows are deleted${others.length > 0 ? " in LaserData" : ""}.`],
   ];
   const counts = present([
     changes.length > 0 && counted(changes.length, "change"),
