@@ -90,18 +90,20 @@ function projectionParts(projection: Projection, fields: ReadonlySet<string | un
 }
 
 function bindingParts(binding: Binding): Parts {
-  const parts: Parts = new Map(binding.allowed_projections.map((id) => [`projection ${id}`, ""]));
+  const parts: Parts = new Map();
+  for (const id of binding.allowed_projections) parts.set(`projection ${id}`, "");
   parts.set("defaultProjection", binding.default_projection ?? undefined);
   for (const target of targetsOf(binding)) {
     const { role, delivery, required } = target;
-    add(parts, `table ${tableText(target)}`, words(camel(role), camel(delivery), required && "required"));
+    add(parts, `table ${tableText(target)}`, `${camel(role)} ${camel(delivery)}${required ? " required" : ""}`);
   }
   parts.set("backend generation", binding.backend?.generation.toString()).set("retention", retentionText(binding));
   return parts.set("notify", String(!!binding.notify)).set("skipRejected", String(!!binding.skip_rejected));
 }
 
 function schemaParts({ schema, dropped }: SchemaEntry): Parts {
-  const parts: Parts = new Map([["state", dropped ? "dropped" : "live"]]);
+  const parts: Parts = new Map();
+  parts.set("state", dropped ? "dropped" : "live");
   return parts.set("name", schema.name).set("version", schema.version?.toString());
 }
 

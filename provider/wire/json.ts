@@ -51,7 +51,8 @@ function wrapBigIntegers(text: string): string {
       let end = at + 1;
       while (isDigit(text.charCodeAt(end))) end++;
       LONG_INTEGER.lastIndex = at;
-      if (end - at >= 16 && LONG_INTEGER.test(text)) {
+      // A time in microseconds has 16 digits too, and is far below 9e15.
+      if (end - at >= (code === NINE ? 16 : 17) && LONG_INTEGER.test(text)) {
         const literal = text.slice(at, end);
         if (literal.length > 17 || !Number.isSafeInteger(Number(literal))) {
           wrapped += `${text.slice(copied, at)}{"${BIG}":"${literal}"}`;
