@@ -1,11 +1,24 @@
 import { execFile } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
+import ts from "typescript";
 import { ROOT } from "../tools/project";
 import { dialects, openStack, startDeployment, succeeded } from "./support";
 
 const run = promisify(execFile);
+
+const tsconfigOf = (example: string) => join(ROOT, "examples", example, "tsconfig.json");
+
+test.each(readdirSync(join(ROOT, "examples")).filter((example) => existsSync(tsconfigOf(example))))(
+  "the compiler options of %s agree with the defaults that Pulumi's Node host puts under them",
+  (example) => {
+    const { compilerOptions } = JSON.parse(readFileSync(tsconfigOf(example), "utf8"));
+    const merged = { module: "nodenext", moduleResolution: "nodenext", ...compilerOptions, types: [] };
+    const program = ts.createProgram([], ts.convertCompilerOptionsFromJson(merged, ROOT).options);
+    expect(program.getOptionsDiagnostics().map(({ messageText }) => messageText)).toEqual([]);
+  },
+);
 
 test("the quickstart deploys a topic, its schema and a table, with no warning", async () => {
   const deployment = await startDeployment({ dialect: "targets" });
