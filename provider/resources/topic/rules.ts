@@ -15,6 +15,7 @@ import {
   DEFAULT_SEGMENT,
   expiryOf,
   fittedSegment,
+  MIB,
   reallyKept,
   segmentOf,
   settingsOf,
@@ -49,7 +50,9 @@ export async function updateFindings(
   inputs: Omit<TopicInputs, "waive" | "adopt" | "allowDeletion">,
   live: Live,
 ): Promise<Finding[]> {
-  const next = { ...settingsOf(inputs, segmentOf(topic)), partitions: inputs.partitions };
+  // A fitted cap is sent raised to one segment. That decides whether it shrinks, and the message gives it as declared.
+  const { maxBytes: sent = Infinity } = settingsOf(inputs, segmentOf(topic));
+  const next = { ...limitsOf(inputs), ...(sent === topic.maxBytes && { maxBytes: sent }) };
   return [
     ...createOnlyChanges(liveOptions(topic, inputs), effectiveOptions(inputs)),
     ...(await shrinkFindings(sourceOf(inputs), topic, next, live)),
@@ -124,7 +127,7 @@ export const topicRules: readonly Rule<TopicInputs>[] = [
         finding(
           "topic/cap-not-honoured",
           "maxSize",
-          `Iggy will keep about ${formatSize(kept)}, not ${formatSize(cap)}: each partition holds on to a segment of ${formatSize(segment)} and 64 MiB more.`,
+          `Iggy will keep about ${Math.ceil(kept / MIB)} MiB, not ${formatSize(cap)}: each partition holds on to a segment of ${formatSize(segment)} and 64 MiB more.`,
           "Plan the disk for that, and use messageExpiry if old messages must go.",
         ),
     ];

@@ -53,6 +53,23 @@ test("a fitted segment size is kept when the budget changes, and the preview say
   expect(await site.run().refresh(grown)).toEqual(grown);
 });
 
+test("a budget that falls below the segment size is one finding, in the declared sizes", async () => {
+  const budget = (maxSize) => ({ ...orders, maxSize, fitSegments: true });
+  const made = await site.run().create("Topic", budget("512 MiB"));
+  expect((await site.run().check("Topic", budget("2 MiB"), made)).errors).toMatchObject([
+    { code: "topic/smaller-cap", message: expect.stringContaining("from 512 MiB to 2 MiB") },
+  ]);
+  const shrunk = await site.run().update(made, { ...budget("2 MiB"), waive: ["topic/smaller-cap"] });
+  await site.run().update(shrunk, { ...budget("2 MiB"), partitions: 2 });
+  expect(await live()).toMatchObject({ maxBytes: 128 * 2 ** 20, partitions: 2 });
+});
+
+test("what is kept is given in MiB, where no larger unit is exact", async () => {
+  const run = site.run();
+  await run.check("Topic", { ...orders, maxSize: "1 GiB" });
+  expect(run.said()[0].message).toContain("keep about 1088 MiB, not 1 GiB");
+});
+
 test("shrinking, renaming and deleting name the table whose rows would go", async () => {
   const made = await site.run().create("Topic", orders);
   await site.run().create("Projection", { projectionId: "o", fields: [{ name: "id" }] });
