@@ -73,6 +73,13 @@ test("it takes the latest records of all topics and partitions together, however
   expect((await run(moved, 9000))[0].message).toContain("of 3700 records");
 });
 
+test("large records are read a few at a time", async () => {
+  const { send, run, proxy } = await openShop();
+  await send(30, { amount: 1, note: "x".repeat(600_000) });
+  expect((await run())[0].message).toContain("of 30 records");
+  expect(proxy.log.flatMap(({ path }) => /messages.*count=(\d+)/.exec(path)?.[1] ?? [])).toEqual(["16", "7", "7"]);
+});
+
 test("only the records routed to the projection count, and index headers fill columns", async () => {
   const { send, run } = await openShop();
   await send(7, { amount: 1 }, { headers: [text("agdx.ref", "other.v1")] });

@@ -6,7 +6,8 @@ import type { Deployment } from "../registry/types";
 import type { Binding, Projection } from "../wire";
 import { quoted, sourceText } from "./names";
 
-const PAGE = 1000;
+/** Iggy pages by count alone, so the count follows the size of the records last seen. */
+const PAGE = { first: 16, most: 1000, bytes: 4 * 2 ** 20 };
 /** A column collapses when it keeps less than this share of the records that filled it. */
 const COLLAPSE_SHARE = 0.5;
 
@@ -22,16 +23,20 @@ interface Tail {
   readonly partition: number;
   held: Message[];
   earlier: number | undefined;
+  /** How many records the next poll may ask for. */
+  page: number;
 }
 
 async function refill(iggy: Iggy, tail: Tail, size: number): Promise<void> {
   const { binding, partition, earlier } = tail;
-  const count = Math.min(size, earlier ?? size);
+  const count = Math.min(size, tail.page, earlier ?? size);
   const from = earlier === undefined ? "last" : { offset: earlier - count };
   const page = count > 0 ? await iggy.poll(binding.source, { partition, from, count }) : undefined;
   // A poll from an offset that retention has dropped starts at the oldest record left.
   tail.held = page?.messages.filter(({ offset }) => offset < (earlier ?? Infinity)) ?? [];
   tail.earlier = tail.held[0]?.offset ?? 0;
+  const largest = Math.max(1, ...tail.held.map(({ payload }) => payload.length));
+  tail.page = Math.min(PAGE.most, tail.page * 8, Math.ceil(PAGE.bytes / largest));
 }
 
 /** The latest `count` records of the bindings' topics together, newest first, holding a page of each partition. */
@@ -44,10 +49,10 @@ async function* latest(
   const topics = await Promise.all(bindings.map(({ source }) => deployment.shared.topic(source)));
   const tails = bindings.flatMap((binding, index) =>
     Array.from({ length: topics[index]?.partitions ?? 0 }, (_, partition): Tail => {
-      return { binding, partition, held: [], earlier: undefined };
+      return { binding, partition, held: [], earlier: undefined, page: PAGE.first };
     }),
   );
-  const share = Math.min(PAGE, Math.ceil(count / tails.length));
+  const share = Math.ceil(count / tails.length);
   await Promise.all(tails.map((tail) => refill(iggy, tail, share)));
   const timeOf = (tail: Tail): number => tail.held.at(-1)?.timestampMicros ?? -1;
   for (let left = count; left > 0 && tails.length > 0; left--) {
@@ -55,7 +60,7 @@ async function* latest(
     const message = newest.held.pop();
     if (!message) return;
     yield [newest.binding, message];
-    if (newest.held.length === 0) await refill(iggy, newest, Math.min(PAGE, left - 1));
+    if (newest.held.length === 0) await refill(iggy, newest, left - 1);
   }
 }
 
