@@ -85,9 +85,11 @@ describe.each(adapters)("a TypedStream on the %s adapter", (adapter) => {
         shop()(laserdata);
         new laserdata.TypedStream("again", { definition: defineStream("orders", z.string(), MIB), stream: other });
       };
+    // A logged error fails only an inline program, so a check must refuse it too.
     expect(await stack.preview(beside("shop"))).toMatchObject({
       ok: false,
       codes: expect.arrayContaining(["client/duplicate-definition"]),
+      output: expect.stringMatching(/orders-topic['"].* has a problem/),
     });
     const literals: Program = ({ TypedStream }) => {
       for (const name of ["one", "two"]) new TypedStream(name, { definition: orders, stream: "shop" });

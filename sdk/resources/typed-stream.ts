@@ -111,18 +111,21 @@ export function typedStreamFor({ Topic, Schema, Projection, ProjectionBinding }:
         const provider = this.getProvider("laserdata:index:Topic");
         const taken = claim(name, schemaName({ stream, topic: definition.name }), provider);
         if (taken && typeof given === "string") throw taken;
-        // A logged error fails the run too, and one thrown inside an apply would hang an inline program.
-        if (taken) void pulumi.log.error(taken.message, this);
-        return stream;
+        if (!taken) return stream;
+        // An error thrown inside an apply would hang an inline program, and a logged one fails no other kind of
+        // program. So the topic also gets a stream name that its check refuses.
+        void pulumi.log.error(taken.message, this);
+        return "";
       };
-      const stream = pulumi.output(typeof given === "string" ? claimed(given) : pulumi.output(given).apply(claimed));
+      const stream = pulumi.output(given);
+      const free = pulumi.output(typeof given === "string" ? claimed(given) : stream.apply(claimed));
 
       this.definition = definition;
       this.topic = new Topic(
         `${name}-topic`,
         {
           ...args.topic,
-          stream,
+          stream: free,
           name: definition.name,
           maxSize: Math.ceil(definition.capacityBytes),
           fitSegments: true,
