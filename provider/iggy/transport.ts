@@ -97,10 +97,11 @@ export function networkTransport(secure: boolean, caFile: string | undefined): T
           patienceMs = SILENCE_TIMEOUT_MS;
           const header = (name: string): string | undefined => incoming.headers[name]?.toString();
           const status = incoming.statusCode ?? 0;
+          const chunks: Buffer[] = [];
           incoming
-            .toArray()
-            .then((chunks: Buffer[]) => resolve({ status, text: Buffer.concat(chunks).toString(), header }))
-            .catch(reject);
+            .on("data", (chunk: Buffer) => chunks.push(chunk))
+            .on("end", () => resolve({ status, text: Buffer.concat(chunks).toString(), header }))
+            .on("error", reject);
         });
         outgoing.on("socket", (socket) => {
           connected = !socket.connecting;

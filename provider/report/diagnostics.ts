@@ -48,16 +48,16 @@ export function findingsOf({ steps, diagnostics, changeSummary }: EnginePreview)
 /** Whether a finding of this code is about the step. `maybe`: it is about one of several schemas of one name. */
 export type Told = (step: Step, code: Code) => "yes" | "maybe" | undefined;
 
-async function subjectOf(step: Step): Promise<string> {
+function subjectOf(step: Step): string {
   const { kind, after, secrets } = step;
-  const label = after && secrets.every((key) => key === "samples") && (await behaviourOf(kind).label?.(after.values));
+  const label = after && secrets.every((key) => key === "samples") && behaviourOf(kind).label?.(after.values);
   return `${kind} ${label || (idAfter(step) ?? "(unnamed)")}`;
 }
 
 /** A dynamic provider's warnings have no URN, so they are matched by the subject that they name. */
-export async function attribute(steps: readonly Step[], findings: readonly ReportedFinding[]): Promise<Told> {
+export function attribute(steps: readonly Step[], findings: readonly ReportedFinding[]): Told {
   const changing = steps.filter(({ action, after }) => after && action !== "same");
-  const subjects = new Map(await Promise.all(changing.map(async (step) => [step, await subjectOf(step)] as const)));
+  const subjects = new Map(changing.map((step) => [step, subjectOf(step)]));
   const alike = (step: Step): string => `${step.action === "update"} ${subjects.get(step)}`;
   const namesakes = groupBy(changing, (step) => [alike(step)]);
   const said = groupBy(findings, ({ code, urn, subject }) => [`${code} ${urn || `${subject?.kind} ${subject?.name}`}`]);

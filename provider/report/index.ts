@@ -52,7 +52,7 @@ export async function buildReport(text: string, env: NodeJS.ProcessEnv = {}): Pr
   const said = findingsOf(preview);
   const failed = said.some(isError);
   const drift = (await Promise.all(steps.map(refreshDrift))).flat();
-  const told = await attribute(steps, said);
+  const told = attribute(steps, said);
   const retain = preview.config?.["laserdata:retain"] ?? env.LASERDATA_RETAIN;
   const removals = removalsOf(program, typeof retain === "string" ? retain.split(",").map((id) => id.trim()) : []);
 

@@ -72,7 +72,7 @@ export interface Behaviour<I extends CommonInputs> {
   /** What tells this object from others before it has an id. Default: the id. */
   key?(inputs: Partial<I>): string | undefined;
   /** Its name in findings. Default: the id. */
-  label?(inputs: Partial<I>): Promise<string | undefined>;
+  label?(inputs: Partial<I>): string | undefined;
   /** Whether `next` still means the object of `old`, whose id is given when known. Default: the ids are equal. */
   sameObject?(old: Draft<I>, next: Draft<I>, id: string | undefined): boolean;
   /** The inputs in their own shape, with defaults filled in and one spelling for each meaning. */

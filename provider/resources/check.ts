@@ -133,7 +133,7 @@ export async function check<I extends CommonInputs>(
   const { behaviour, kind, session } = step;
   const old = oldInputs && Object.keys(oldInputs).length > 0 ? parseInputs(behaviour.inputs, oldInputs) : undefined;
   const { draft, findings } = await prepare(step, given, old);
-  const voice = await voiceFor(step, draft);
+  const voice = voiceFor(step, draft);
   const creating = !old || !sameObject(behaviour, old, draft);
   const identified = !definitions[kind].idInputs.some((key) => draft.unusable.has(key));
 

@@ -1,5 +1,5 @@
 import { createHash, randomUUID } from "node:crypto";
-import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { appendFileSync, closeSync, fstatSync, openSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { hostname, tmpdir } from "node:os";
 import { join } from "node:path";
 import { failure } from "../findings";
@@ -66,9 +66,21 @@ export function openClaims(run: string | undefined, folder = tmpdir()): Claims {
     folder,
     ["pulumi-laserdata-claims", digest(run), digest(hostname()), randomUUID(), process.pid].join("."),
   );
-  const remove = (): void => ifPossible(() => rmSync(file));
+  const ofRun = digest(run);
   let opened = false;
   let complete = false;
+  let descriptor: number | undefined;
+
+  function release(): void {
+    const held = descriptor;
+    descriptor = undefined;
+    if (held !== undefined) closeSync(held);
+  }
+
+  function remove(): void {
+    ifPossible(release);
+    ifPossible(() => rmSync(file));
+  }
 
   /** Starts again from the first claim after a failed write, or when something has cleaned the folder. */
   function write(...keys: string[]): void {
@@ -77,10 +89,12 @@ export function openClaims(run: string | undefined, folder = tmpdir()): Claims {
       process.once("exit", remove);
       ifPossible(() => sweep(folder));
     }
-    const intact = complete && existsSync(file);
+    const intact = complete && descriptor !== undefined && fstatSync(descriptor).nlink > 0;
     complete = false;
+    if (!intact) release();
+    descriptor ??= openSync(file, "a", 0o600);
     // The line break ends whatever a full disk cut short, and makes even a process with no claims test the folder.
-    appendFileSync(file, intact ? lines(keys) : `\n${lines(own)}`, { mode: 0o600 });
+    appendFileSync(descriptor, intact ? lines(keys) : `\n${lines(own)}`);
     complete = true;
   }
 
@@ -109,7 +123,7 @@ export function openClaims(run: string | undefined, folder = tmpdir()): Claims {
     ofPeers: () =>
       needingFolder(() =>
         filesIn(folder)
-          .filter((peer) => peer.run === digest(run) && peer.path !== file && alive(peer.pid))
+          .filter((peer) => peer.run === ofRun && peer.path !== file && alive(peer.pid))
           .map(({ path }) => readFileSync(path, "utf8"))
           .map((text) => ({ has: (key: string) => text.includes(digest(key)) })),
       ),

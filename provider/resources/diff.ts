@@ -22,9 +22,9 @@ function replaceReason({ changes }: Plan): Finding[] {
 export async function diff<I extends CommonInputs>(step: Step<I>, stored: Stored, given: Props): Promise<Plan> {
   const { behaviour, kind, session } = step;
   const draft = parseInputs(behaviour.inputs, given);
-  const voice = await voiceFor(step, draft, stored.id);
+  const voice = voiceFor(step, draft, stored.id);
   return speaking(voice, async () => {
-    const old = fromStored(behaviour, stored);
+    const old = fromStored(behaviour, stored, draft);
     const plan = await planEdit(behaviour, old.id, old.draft, draft);
     const inputs = complete(draft);
 

@@ -89,7 +89,7 @@ export async function checkLive<I extends CommonInputs>(
   const draft = parseInputs(behaviour.inputs, checked.inputs);
   session.run.deferred.add(objectKey(kind, keyOf(behaviour, draft.values) ?? ""));
   // No diff follows a failed check, and a waiver that missed may be why it failed.
-  if (checked.failures.length > 0) (await voiceFor(step, draft)).weigh(left.filter(isUnused));
+  if (checked.failures.length > 0) voiceFor(step, draft).weigh(left.filter(isUnused));
   return checked;
 }
 
@@ -133,7 +133,7 @@ export async function diffLive<I extends CommonInputs>(step: Step<I>, stored: St
   const planned = await diff(step, stored, withIgnored(step, stored, given));
   if (planned.action === "replace") return planned;
   const draft = parseInputs(behaviour.inputs, given);
-  const voice = await voiceFor(step, draft, stored.id);
+  const voice = voiceFor(step, draft, stored.id);
   const seen = await look(step, stored, voice);
   async function asPlanned(): Promise<Plan> {
     if (!session.run.deferred.has(objectKey(kind, keyOf(behaviour, draft.values) ?? ""))) return planned;

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { failure } from "../findings";
 import { overlaid } from "./adoption";
 import type { Behaviour, CommonInputs, Observed } from "./behaviour";
@@ -16,6 +17,7 @@ async function reconciled<I extends CommonInputs>(
   declared: Draft<I>,
   observed: Observed,
 ): Promise<Props> {
+  if (behaviour.sent.every((key) => isDeepStrictEqual(declared.raw[key], observed.inputs[key]))) return declared.raw;
   const live = overlaid(behaviour, declared.raw, observed.inputs);
   const drift = await differences(behaviour, declared, live, observed.id);
   if (drift.length === 0) return declared.raw;
@@ -33,11 +35,12 @@ export async function read<I extends CommonInputs>(
 ): Promise<(Stored & { readonly inputs: Props }) | undefined> {
   const { behaviour, kind, session } = step;
   const recorded = state && Object.keys(state).length > 0 ? fromStored(behaviour, { id, state }) : undefined;
-  const spelled = oldInputs && Object.keys(oldInputs).length > 0 ? parseInputs(behaviour.inputs, oldInputs) : undefined;
+  const later = oldInputs && Object.keys(oldInputs).length > 0 && !isDeepStrictEqual(oldInputs, recorded?.draft.raw);
+  const spelled = later ? parseInputs(behaviour.inputs, oldInputs) : undefined;
   // The engine's inputs are the later spelling, but after a failed update they are not what state describes.
   const respelled = recorded && spelled && (await differences(behaviour, recorded.draft, spelled, id)).length === 0;
   const old = respelled ? { ...recorded, draft: spelled } : recorded;
-  const voice = await voiceFor(step, old?.draft, id);
+  const voice = voiceFor(step, old?.draft, id);
   return speaking(voice, async () => {
     const live = await session.live("shared", voice);
     if (old) live.raise(found(await mismatch(old.memory, live, "act")));

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { failure } from "../findings";
 import type { Behaviour, CommonInputs, Recorded, Result } from "./behaviour";
-import { parseInputs } from "./draft";
+import { parseInputs, type Draft } from "./draft";
 import { MEMORY, type Props, type Stored } from "./types";
 
 const FORMAT = 1;
@@ -49,7 +49,12 @@ export function remembersInput(state: Props, key: string): boolean {
 /** The inputs in each state, kept so that they are parsed once. */
 const declaredIn = new WeakMap<Props, Props>();
 
-export function fromStored<I extends CommonInputs>(behaviour: Behaviour<I>, { id, state }: Stored): Recorded<I> {
+/** `likely` are parsed inputs that the state mostly equals, which then need no second parse. */
+export function fromStored<I extends CommonInputs>(
+  behaviour: Behaviour<I>,
+  { id, state }: Stored,
+  likely?: Draft<I>,
+): Recorded<I> {
   const text = state[MEMORY];
   const { v, ...remembered } = Object.fromEntries(new URLSearchParams(typeof text === "string" ? text : ""));
   if (Number(v) > FORMAT) {
@@ -61,10 +66,11 @@ export function fromStored<I extends CommonInputs>(behaviour: Behaviour<I>, { id
     );
   }
   const input = (key: string): [string, unknown] => {
-    const declared = remembered[DECLARED + key];
-    return [key, declared === undefined ? state[key] : declared === "" ? undefined : JSON.parse(declared)];
+    const covered = remembered[DECLARED + key];
+    return [key, covered === undefined ? state[key] : covered === "" ? undefined : JSON.parse(covered)];
   };
-  const inputs = declaredIn.get(state) ?? plain(Object.fromEntries(Object.keys(behaviour.inputs.shape).map(input)));
+  const declared = declaredIn.get(state) ?? plain(Object.fromEntries(Object.keys(behaviour.inputs.shape).map(input)));
+  const inputs = likely && isDeepStrictEqual(likely.raw, declared) ? likely.raw : declared;
   declaredIn.set(state, inputs);
   const memory = Object.fromEntries(Object.entries(remembered).filter(([key]) => !key.startsWith(DECLARED)));
   return { id, draft: parseInputs(behaviour.inputs, inputs), memory };

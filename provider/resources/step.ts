@@ -17,15 +17,11 @@ export function keyOf<I extends CommonInputs>(behaviour: Behaviour<I>, inputs: P
   return behaviour.id(inputs) ?? behaviour.key?.(inputs);
 }
 
-export async function voiceFor<I extends CommonInputs>(
-  step: Step<I>,
-  draft: Draft<I> | undefined,
-  id?: string,
-): Promise<Voice> {
+export function voiceFor<I extends CommonInputs>(step: Step<I>, draft: Draft<I> | undefined, id?: string): Voice {
   const { behaviour, call, kind, session } = step;
   const clear = Object.entries(draft?.values ?? {}).filter(([key]) => !call.secrets?.includes(key));
   const values = Object.fromEntries(clear) as Partial<I>;
-  const label = call.secrets?.some((key) => key !== "samples") ? undefined : await behaviour.label?.(values);
+  const label = call.secrets?.some((key) => key !== "samples") ? undefined : behaviour.label?.(values);
   const name = label ?? behaviour.id(values) ?? id ?? "(unnamed)";
   return new Voice({ kind, name }, draft?.values.waive ?? [], call, session.run.said);
 }

@@ -96,7 +96,7 @@ async function takeOver<I extends CommonInputs>(
 export async function create<I extends CommonInputs>(step: Step<I>, given: Props): Promise<Stored> {
   const { behaviour, kind, session } = step;
   const draft = parseInputs(behaviour.inputs, given);
-  const voice = await voiceFor(step, draft);
+  const voice = voiceFor(step, draft);
   return speaking(voice, async () => {
     const inputs = usable(draft);
     const key = keyOf(behaviour, inputs) ?? "";
@@ -120,7 +120,7 @@ export async function create<I extends CommonInputs>(step: Step<I>, given: Props
 export async function update<I extends CommonInputs>(step: Step<I>, stored: Stored, given: Props): Promise<Props> {
   const { behaviour, kind, session } = step;
   const draft = parseInputs(behaviour.inputs, given);
-  const voice = await voiceFor(step, draft, stored.id);
+  const voice = voiceFor(step, draft, stored.id);
   return speaking(voice, async () => {
     const old = fromStored(behaviour, stored);
     const inputs = usable(draft);
@@ -138,7 +138,7 @@ export async function update<I extends CommonInputs>(step: Step<I>, stored: Stor
 export async function remove<I extends CommonInputs>(step: Step<I>, stored: Stored): Promise<void> {
   const { behaviour, kind, session } = step;
   const old = fromStored(behaviour, stored);
-  const voice = await voiceFor(step, old.draft, stored.id);
+  const voice = voiceFor(step, old.draft, stored.id);
   return speaking(voice, async () => {
     const declared = isDeclared(step, old);
     if (declared || session.deployment.settings.retain.includes(old.id)) {

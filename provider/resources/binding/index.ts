@@ -33,8 +33,9 @@ async function topicNow(source: Source, before: string | undefined, live: Live):
 }
 
 /** LaserData rejects a binding that names an unregistered projection, and says so only in its dead letters. */
-async function requireProjections(inputs: BindingInputs, live: Live): Promise<void> {
+async function requireProjections(inputs: BindingInputs, live: Live, first = live.read): Promise<void> {
   const ids = allowedOf(inputs);
+  if ((await Promise.all(ids.map((id) => first.projection(id)))).every(Boolean)) return;
   const missing = await live.run.outwait(
     async () => {
       const entries = await Promise.all(ids.map((id) => live.read.projection(id)));
@@ -138,7 +139,8 @@ export const binding: Behaviour<BindingInputs> = {
 
   async create(inputs, live) {
     const next = wireBinding(inputs, live.info);
-    await requireProjections(inputs, live);
+    // The look for an occupant has just read them into the shared view.
+    await requireProjections(inputs, live, live.deployment.shared);
     return apply(next, await memoryOf(next, {}, live), live);
   },
 

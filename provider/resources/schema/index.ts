@@ -1,7 +1,8 @@
 import { failure } from "../../findings";
 import { sourceOfDefinition } from "../../schemas";
+import { nameInDefinition } from "../../schemas/name";
 import type { CompiledSchema } from "../../schemas/types";
-import type { SchemaDef, SchemaEntry } from "../../wire";
+import { sameSource, type SchemaDef, type SchemaEntry } from "../../wire";
 import type { Behaviour, Live, Observed, Result, Sent } from "../behaviour";
 import { u32 } from "../common-inputs";
 import { delivering } from "../delivery";
@@ -56,8 +57,7 @@ export const schema: Behaviour<CheckedSchemaInputs> = {
 
   id: ({ schemaId }) => schemaId?.toString(),
   key: ({ fingerprint, name }) => fingerprint && JSON.stringify([fingerprint, name]),
-  label: async ({ name, definition, file }) =>
-    name ?? (definition && (await compileDefinition(definition)).name) ?? file,
+  label: ({ name, definition, file }) => name ?? (definition && nameInDefinition(definition)) ?? file,
   commands: () => ({ put: "RegisterSchema", remove: "DropSchema" }),
 
   sameObject(old, next, id = old.values.schemaId?.toString()) {
@@ -88,7 +88,11 @@ export const schema: Behaviour<CheckedSchemaInputs> = {
     }
     // Another definition under the id is someone else's schema, which must never be dropped as ours.
     const entry = await live.read.schema(number);
-    return entry && !entry.dropped && (await holds(entry, known.draft.values.fingerprint)) ? seen(entry) : undefined;
+    if (!entry || entry.dropped) return undefined;
+    const { definition, fingerprint } = known.draft.values;
+    // Mostly it is the very text that was sent, and then a refresh or a delete compiles nothing.
+    const asSent = definition !== undefined && sameSource(entry.schema.source, sourceOfDefinition(definition));
+    return asSent || (await holds(entry, fingerprint)) ? seen(entry) : undefined;
   },
 
   async occupant(draft, live) {
