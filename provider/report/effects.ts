@@ -133,7 +133,7 @@ const binding: Effects<BindingInputs> = {
     ];
   },
   leaves: ({ id, draft }, program) => [
-    `Records of the topic "${sourceText(sourceOfId(id))}" no longer become ${graphsOf(draft, program) ?? `rows of ${tablesOf(draft)}`}. Unbinding deletes no message and no row.`,
+    `Records of the topic "${sourceText(sourceOfId(id))}" no longer become ${graphsOf(draft, program) ?? `rows of ${tablesOf(draft)}`}. The topic keeps its messages. LaserData does not say what becomes of what was already stored.`,
   ],
 };
 

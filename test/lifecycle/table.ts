@@ -280,7 +280,7 @@ export function lifecycleTable(name: Name): readonly Row[] {
     },
     {
       title: "a new source is bound before the old one is released",
-      reported: "Unbinding deletes no message and no row.",
+      reported: "The topic keeps its messages.",
       edit: { binding: { source: "@sales", waive: undefined } },
       changes: { binding: "replace" },
       commands: ["ApplyBinding", "RemoveBinding"],
