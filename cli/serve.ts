@@ -36,7 +36,15 @@ async function serve(
   const folder = data === undefined ? undefined : resolve(data);
   const stopped = new Promise((stop) => process.once("SIGINT", stop).once("SIGTERM", stop));
   const onError = ({ message }: Error): void => console.error(`The projector failed, and will try again: ${message}`);
-  const server = await serveLocal({ ...behaviour, onError, port, data: folder, login: { username, password }, token });
+  const server = await serveLocal({
+    ...behaviour,
+    onError,
+    port,
+    data: folder,
+    login: { username, password },
+    token,
+    ownsProcess: true,
+  });
   const { dialect = "targets" } = behaviour;
   console.log(json ? JSON.stringify({ url: server.url, dialect, data: folder ?? null }) : server.url);
   const kept = folder === undefined ? "Its data is in memory and goes when it stops" : `Its data is in ${folder}`;

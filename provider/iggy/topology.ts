@@ -87,9 +87,10 @@ export function topology(session: Session): Topology {
     request: RawRequest,
     look: () => Promise<T | undefined>,
     parse: (json: unknown) => T,
+    seenAbsent = false,
   ): Promise<T | "exists"> {
     // Iggy answers 403 only for what exists.
-    if (await look().catch(ifForbidden(true))) return "exists";
+    if (!seenAbsent && (await look().catch(ifForbidden(true)))) return "exists";
     return settling(async (inDoubt) => {
       const response = await session.request(request);
       if (!NAME_TAKEN.has(field(response.json, "id")) || succeeded(response)) return parsed(what, response, parse);
@@ -132,11 +133,11 @@ export function topology(session: Session): Topology {
       const request = { method: "POST", path: "/streams", body: { name }, right: "manage_streams" } as const;
       return create(`create stream ${JSON.stringify(name)}`, request, () => stream(name), toStream);
     },
-    async createTopic(source, { partitions, options, ...settings }) {
+    async createTopic(source, { partitions, options, ...settings }, seenAbsent) {
       const body = { name: source.topic, partitions_count: partitions, ...settingsJson(settings), options };
       const path = `${streamPath(source.stream)}/topics`;
       const request = { method: "POST", path, body, right: "manage_topics" } as const;
-      return create(`create ${topicName(source)}`, request, () => topic(source), toTopic);
+      return create(`create ${topicName(source)}`, request, () => topic(source), toTopic, seenAbsent);
     },
     async updateTopic(source, settings) {
       const body = { name: source.topic, ...settingsJson(settings) };

@@ -99,7 +99,8 @@ export interface Iggy {
 
   topics(stream: string): Promise<TopicDetails[]>;
   topic(source: Source): Promise<TopicDetails | undefined>;
-  createTopic(source: Source, topic: NewTopic): Promise<TopicDetails | "exists">;
+  /** `seenAbsent`: the caller has just read that there is none, so it is not looked for first. */
+  createTopic(source: Source, topic: NewTopic, seenAbsent?: boolean): Promise<TopicDetails | "exists">;
   /** Sets all three: an `undefined` expiry or cap is cleared. */
   updateTopic(source: Source, settings: TopicSettings): Promise<void>;
   /** Adds or removes partitions until there are `count`, also when a reply is lost on the way. */

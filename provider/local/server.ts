@@ -18,15 +18,17 @@ export interface ServerOptions extends LocalOptions {
   readonly port?: number;
   /** Told when the projector fails; it tries again. Default: a process warning. */
   readonly onError?: (error: Error) => void;
+  /** The process does nothing else, so Hono may replace the global Request and Response with its cheaper ones. */
+  readonly ownsProcess?: boolean;
 }
 
 export async function serveLocal(options: ServerOptions = {}): Promise<LocalServer> {
-  const { port = 0, login = LOCAL_LOGIN } = options;
+  const { port = 0, login = LOCAL_LOGIN, ownsProcess = false } = options;
   const onError = options.onError ?? ((error: Error): void => process.emitWarning(error.message));
   const { getRequestListener } = await import("@hono/node-server");
   const { fetch, close, ...controls } = await openDeployment({ ...options, login }, { onError });
   const listener = getRequestListener(fetch, {
-    overrideGlobalObjects: false,
+    overrideGlobalObjects: ownsProcess,
     errorHandler: (error) => plainText((error as Error).message, 500),
   });
   const server = createServer({ keepAliveTimeout: 60_000 }, (request, response) => void listener(request, response));

@@ -62,9 +62,9 @@ async function make(inputs: TopicInputs, { deployment, read, run }: Live): Promi
   }
   const segment = plannedSegment(inputs);
   const options = { ...effectiveOptions(inputs), ...(inputs.fitSegments && { segment_size: String(segment) }) };
-  const made = await (
-    await deployment.iggy()
-  ).createTopic(source, { ...settingsOf(inputs, segment), partitions: inputs.partitions, options });
+  const settings = { ...settingsOf(inputs, segment), partitions: inputs.partitions, options };
+  // A create and an update both come here from a fresh read that found no topic.
+  const made = await (await deployment.iggy()).createTopic(source, settings, true);
   deployment.touched(source.stream, source.topic);
   if (made === "exists") throw new LaserDataError([alreadyLive(sourceKey(source), "act")]);
   return result(source, made);
