@@ -73,18 +73,20 @@ function saved(scratch, name, content) {
 }
 
 /** The median CPU time. It goes round `compileSchema`, whose memory would make every round but the first free. */
-async function warm(folder, files, protobuf = { messageType: "Top" }) {
+async function warm(folder, files, protobuf = { messageType: "Top" }, checks = 1) {
   const { format, loadProtobuf } = require(`../dist/provider/schemas/${folder}`);
   const sourceOf = (file) =>
     loadProtobuf?.({ ...protobuf, file }) ?? { kind: folder.replace("-", "_"), schema: fs.readFileSync(file, "utf8") };
   const rounds = [];
   for (let round = 0; round < ROUNDS; round++) {
     const start = process.cpuUsage();
-    const [previous, next] = (await Promise.all(files.map(sourceOf))).map((source) => format.compile(source));
-    const verdicts = ["backward", "forward"].map((direction) => format.compare(previous, next, direction).verdict);
+    for (let check = 0; check < checks; check++) {
+      const [previous, next] = (await Promise.all(files.map(sourceOf))).map((source) => format.compile(source));
+      const verdicts = ["backward", "forward"].map((direction) => format.compare(previous, next, direction).verdict);
+      if (!verdicts.includes("breaking")) throw new Error(`The edit in ${files[1]} was not found.`);
+    }
     const { user, system } = process.cpuUsage(start);
-    rounds.push((user + system) / 1000);
-    if (!verdicts.includes("breaking")) throw new Error(`The edit in ${files[1]} was not found.`);
+    rounds.push((user + system) / 1000 / checks);
   }
   return rounds.sort((a, b) => a - b)[Math.floor(ROUNDS / 2)];
 }
@@ -121,18 +123,19 @@ async function largest(scratch) {
   }
 }
 
-function generated(scratch, folder, kind, size) {
+function generated(scratch, folder, kind, size, checks) {
   const { extension, [kind]: make } = FORMATS[folder];
   const files = [false, true].map((edited) =>
     saved(scratch, `${kind}${size}${edited}.${extension}`, make(size, edited)),
   );
-  return warm(folder, files);
+  return warm(folder, files, undefined, checks);
 }
 
 async function tenfold(scratch, folder, kind, size, what) {
-  // The larger goes first, so that the smaller is not timed on colder code.
+  // The larger goes first, so that the smaller is not timed on colder code. A round of the smaller has ten
+  // checks, since the median of rounds too short to collect garbage would charge that to the larger alone.
   const large = await generated(scratch, folder, kind, 10 * size);
-  const small = await generated(scratch, folder, kind, size);
+  const small = await generated(scratch, folder, kind, size, 10);
   print(`${folder}: ${what}`, `${ms(small)}, ${ms(large)}: ${(large / small).toFixed(1)}x`, "under 15x");
 }
 
