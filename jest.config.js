@@ -17,6 +17,8 @@ const shared = {
 
 module.exports = {
   testTimeout: 300_000,
+  // A worker that has run the engine tests has a large heap to give back.
+  workerGracefulExitTimeout: 5000,
   projects: [
     { ...shared, displayName: "unit", testMatch: ["<rootDir>/{provider,sdk,cli}/**/*.test.ts"] },
     { ...shared, displayName: "e2e", testMatch: ["<rootDir>/test/**/*.test.ts"] },

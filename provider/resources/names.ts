@@ -2,12 +2,10 @@ import { failure, finding, type Finding } from "../findings";
 import { nameProblem } from "../iggy/names";
 import { SCOPED, scopePrefix } from "../registry";
 import { pointerProblem } from "../schemas";
-import type { Source } from "../wire";
-
-const NAME_BYTES = 255;
+import { MAX_NAME_BYTES, type Source } from "../wire";
 
 /** LaserData's rule for ids, labels, field names and pointers. */
-export function badName(path: string, name: string | undefined, limit = NAME_BYTES): Finding | undefined {
+export function badName(path: string, name: string | undefined, limit = MAX_NAME_BYTES): Finding | undefined {
   if (name === undefined) return undefined;
   const bytes = Buffer.byteLength(name);
   const problem =
@@ -29,16 +27,16 @@ export function badScopedName(path: string, name: string | undefined, scope: str
       : "Use a name of this scope, or remove the scope setting and write every name in full.";
     return finding("input/bad-name", path, message, remedy);
   }
-  const room = NAME_BYTES - Buffer.byteLength(prefix);
+  const room = MAX_NAME_BYTES - Buffer.byteLength(prefix);
   if (Buffer.byteLength(name) <= room) return undefined;
-  const message = `${path} is over ${NAME_BYTES} bytes long with its scope, "${prefix}".`;
+  const message = `${path} is over ${MAX_NAME_BYTES} bytes long with its scope, "${prefix}".`;
   return finding("input/bad-name", path, message, `Use at most ${room} bytes.`);
 }
 
 export function badIggyName(path: string, name: string): Finding | undefined {
   const problem = nameProblem(name);
   if (problem === undefined) return undefined;
-  const remedy = `Use 1 to ${NAME_BYTES} bytes that are not a number, "." or "..".`;
+  const remedy = `Use 1 to ${MAX_NAME_BYTES} bytes that are not a number, "." or "..".`;
   return finding("input/bad-name", path, `The name "${name.slice(0, 60)}" ${problem}.`, remedy);
 }
 

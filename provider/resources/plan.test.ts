@@ -1,6 +1,7 @@
 import { UNKNOWN } from ".";
 import { behaviourOf } from "./behaviours";
-import { planOffline } from "./preview";
+import { parseInputs } from "./draft";
+import { planEdit } from "./plan";
 
 const fields = [{ name: "id" }, { name: "total" }];
 const projection = { projectionId: "order.v1", fields };
@@ -9,8 +10,10 @@ const record = (extra) =>
   JSON.stringify({ type: "record", name: "Order", fields: [{ name: "id", type: "int" }], ...extra });
 
 async function plan(kind, id, old, next) {
-  const checked = async (inputs) => ({ ...inputs, ...(await behaviourOf(kind).derive?.from(inputs))?.added });
-  const { action, changes } = await planOffline(kind, { id, state: await checked(old) }, await checked(next));
+  const behaviour = behaviourOf(kind);
+  const checked = async (inputs) =>
+    parseInputs(behaviour.inputs, { ...inputs, ...(await behaviour.derive?.from(inputs))?.added });
+  const { action, changes } = await planEdit(behaviour, id, await checked(old), await checked(next));
   return [action, ...changes.map(({ kind, path, replaces }) => `${kind} ${path.join(".")}${replaces ? "!" : ""}`)];
 }
 

@@ -1,10 +1,8 @@
 import type { Finding } from "../findings";
 import { behaviourOf } from "./behaviours";
 import { definitions, type Kind } from "./definitions";
-import { parseInputs } from "./draft";
-import { planEdit } from "./plan";
 import { fromStored } from "./state";
-import { MEMORY, UNKNOWN, type Plan, type Props, type Stored } from "./types";
+import { MEMORY, UNKNOWN, type Props, type Stored } from "./types";
 
 // What can be said of a step without the deployment.
 
@@ -20,12 +18,6 @@ export function previewState(kind: Kind, old: Stored | undefined, inputs: Props)
     ...Object.fromEntries(entries),
     ...(old?.state[MEMORY] !== undefined && { [MEMORY]: old.state[MEMORY] }),
   };
-}
-
-/** The plan that `diff` gives, less the updates that only the live deployment can force. */
-export function planOffline(kind: Kind, old: Stored, inputs: Props): Promise<Plan> {
-  const behaviour = behaviourOf(kind);
-  return planEdit(behaviour, old.id, fromStored(behaviour, old).draft, parseInputs(behaviour.inputs, inputs));
 }
 
 /** Why `up` will refuse to delete a resource, as far as its state can tell. */

@@ -1,14 +1,14 @@
 import { createHash } from "node:crypto";
 import { isLosslessNumber, LosslessNumber, parse, splitNumber, stringify } from "lossless-json";
 import { failure, type LaserDataError } from "../findings";
+import { MAX_SCHEMA_BYTES, MAX_SCHEMA_DEPTH } from "../wire/limits";
 
 /** JSON as a schema spells it. The parser gives every number as a LosslessNumber; the writers take plain ones too. */
 export type SchemaJson = null | boolean | string | LosslessNumber | number | bigint | SchemaArray | SchemaObject;
 export type SchemaArray = readonly SchemaJson[];
 export type SchemaObject = { readonly [key: string]: SchemaJson };
 
-export const MAX_SCHEMA_BYTES = 1024 * 1024;
-export const MAX_SCHEMA_DEPTH = 64;
+export { MAX_SCHEMA_BYTES, MAX_SCHEMA_DEPTH };
 
 export function isSchemaArray(value: SchemaJson | undefined): value is SchemaArray {
   return Array.isArray(value);

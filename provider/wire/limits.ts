@@ -15,8 +15,6 @@ export const FIELD_NAME_PATTERN = /^[A-Za-z_][A-Za-z0-9_]*$/;
 /** A schema's text or descriptor set. */
 export const MAX_SCHEMA_BYTES = 1024 * 1024;
 export const MAX_SCHEMA_DEPTH = 64;
-/** In one registry, tombstones included. */
-export const MAX_SCHEMAS = 1024;
 export const DEFAULT_PAGE_SIZE = 10;
 export const MAX_PAGE_SIZE = 100;
 

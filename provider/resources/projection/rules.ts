@@ -2,16 +2,19 @@ import { finding, type Finding } from "../../findings";
 import { checkSampleFill } from "../../records";
 import { checkProjection } from "../../schemas";
 import type { Json } from "../../schemas/types";
-import { sameProjection } from "../../wire";
+import {
+  FIELD_NAME_PATTERN,
+  MAX_GRAPH_LABEL_BYTES,
+  MAX_INDEXED_FIELDS,
+  RESERVED_PROJECTION_PREFIX,
+  sameProjection,
+} from "../../wire";
 import { badName, badPointer, badScopedName, quoted, sourceText } from "../names";
 import { rulesFor, type Rule } from "../rules";
 import { compileEach } from "../schema/definition";
 import { whatIf } from "../what-if";
 import type { ProjectionInputs } from "./inputs";
 import { SENT, wireFields, wireProjection, type Declared } from "./wire-form";
-
-const MAX_FIELDS = 32;
-const GRAPH_NAME_BYTES = 128;
 
 const rule = rulesFor<ProjectionInputs>();
 
@@ -28,9 +31,9 @@ export function kindChanged(id: string, toGraph: boolean): Finding {
 function fieldFindings({ fields }: Pick<Declared, "fields">): (Finding | false | undefined)[] {
   const wire = wireFields(fields);
   const firsts = new Map(wire.toReversed().map((field) => [field.name, field]));
-  const tooMany = `It indexes ${firsts.size} fields, and the limit is ${MAX_FIELDS}.`;
+  const tooMany = `It indexes ${firsts.size} fields, and the limit is ${MAX_INDEXED_FIELDS}.`;
   return [
-    firsts.size > MAX_FIELDS &&
+    firsts.size > MAX_INDEXED_FIELDS &&
       finding(
         "projection/too-many-fields",
         "fields",
@@ -44,7 +47,7 @@ function fieldFindings({ fields }: Pick<Declared, "fields">): (Finding | false |
       return [
         bad,
         !bad &&
-          !/^[A-Za-z_]\w*$/.test(name) &&
+          !FIELD_NAME_PATTERN.test(name) &&
           finding(
             "projection/field-name",
             `${path}.name`,
@@ -77,7 +80,7 @@ function graphFindings({ graph }: Pick<Declared, "graph">): (Finding | false | u
       Object.entries<string | undefined>(part).map(([key, text]) =>
         key.endsWith("Pointer")
           ? badPointer(`${path}.${key}`, text)
-          : badName(`${path}.${key}`, text, GRAPH_NAME_BYTES),
+          : badName(`${path}.${key}`, text, MAX_GRAPH_LABEL_BYTES),
       ),
     ),
   ];
@@ -86,8 +89,13 @@ function graphFindings({ graph }: Pick<Declared, "graph">): (Finding | false | u
 export const projectionRules: readonly Rule<ProjectionInputs>[] = [
   rule.input(["projectionId"], ({ projectionId }) => [
     badName("projectionId", projectionId),
-    projectionId.startsWith("index:") &&
-      finding("input/bad-name", "projectionId", 'Ids that start with "index:" are reserved.', "Choose another."),
+    projectionId.startsWith(RESERVED_PROJECTION_PREFIX) &&
+      finding(
+        "input/bad-name",
+        "projectionId",
+        `Ids that start with "${RESERVED_PROJECTION_PREFIX}" are reserved.`,
+        "Choose another.",
+      ),
   ]),
   // LaserData's own builder leaves the name empty, so an empty one must stay declarable.
   rule.live(["projectionId"], ({ projectionId }, { info }) => badScopedName("projectionId", projectionId, info.scope)),

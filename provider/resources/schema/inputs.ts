@@ -48,8 +48,6 @@ export const schemaOutputs = z.object({
   definition: z.string().describe("The whole schema as one text, for `schemas` and `compatibleWith`."),
 });
 
-export type SchemaInputs = z.output<typeof schemaInputs>;
-
 /** The inputs with what check adds to them. */
 export const checkedSchemaInputs = schemaInputs.extend(schemaOutputs.omit({ schemaId: true }).shape);
 
