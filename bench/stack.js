@@ -1,5 +1,5 @@
 // A large stack on both adapters, beside no-op providers given the same program. It takes about half an hour.
-// `node bench/stack.js large small checkpoints delay` names the parts to run; RUNS and ADAPTERS narrow them.
+// `node bench/stack.js large small checkpoints delay profile` names the parts to run; RUNS and ADAPTERS narrow them.
 const { execFileSync } = require("node:child_process");
 const path = require("node:path");
 
@@ -67,6 +67,16 @@ const parts = {
       console.log(
         `  ${adapter.padEnd(8)} ${ours.toFixed(1)} s: ${(script / ours).toFixed(1)} times faster (at least 5: ${verdict(script / ours >= 5)})`,
       );
+    }
+  },
+  profile() {
+    for (const adapter of ADAPTERS) {
+      console.log(`\n1,000 resources, ${adapter}: percent of the provider's busy time, one run`);
+      for (const [name, { samples }] of Object.entries(round({ adapter, size: 1000, operations, profile: true }))) {
+        const total = Object.values(samples).reduce((sum, count) => sum + count);
+        const shares = Object.entries(samples).map(([part, count]) => `${part} ${Math.round((100 * count) / total)}`);
+        console.log(`  ${name.padEnd(8)} ${shares.join(", ")}`);
+      }
     }
   },
 };

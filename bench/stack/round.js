@@ -8,7 +8,7 @@ const { openInlineStack, ROOT } = require("../../tools/project");
 const { declare, FIELDS, groups, schemaSource, writeSchemaFiles } = require("./program");
 const { withServer } = require("./server");
 
-const { adapter, noOp, size, operations, checkpoints, serve = [] } = JSON.parse(process.argv[2]);
+const { adapter, noOp, size, operations, checkpoints, profile, serve = [] } = JSON.parse(process.argv[2]);
 const parallel = 64;
 const OPERATIONS = {
   create: ["up", "create"],
@@ -38,7 +38,7 @@ async function throughPulumi(folder, env) {
   const meter = path.join(folder, "meter.json");
   Object.assign(stack.workspace.envVars, env, {
     PULUMI_SKIP_CHECKPOINTS: String(!checkpoints),
-    NODE_OPTIONS: `--require ${JSON.stringify(path.join(__dirname, "meter.js"))}`,
+    NODE_OPTIONS: `--require ${JSON.stringify(path.join(__dirname, profile ? "profiler.js" : "meter.js"))}`,
     BENCH_METER: meter,
   });
 

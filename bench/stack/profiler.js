@@ -1,0 +1,43 @@
+// Preloaded into the provider: counts V8's samples of the main thread by the part of the code that they fall in.
+// The engine may kill the provider, so the counts are written as they grow.
+const fs = require("node:fs");
+const { Session } = require("node:inspector");
+
+const PARTS = {
+  "gRPC and Pulumi": /node_modules\/(@grpc|@pulumi|google-protobuf)\/|node:internal\/http2\//,
+  "HTTP and registry": /dist\/provider\/(iggy|registry|wire)\/|node:_?http/,
+  "Parsing inputs and state": /node_modules\/zod\//,
+  Schemas: /dist\/provider\/(schemas|records)\//,
+  "Claims file": /dist\/provider\/resources\/claims/,
+  "Other provider code": /dist\/provider\//,
+};
+const [LOADING, RUNTIME] = ["Loading modules", "GC and runtime"];
+const counts = Object.fromEntries([LOADING, ...Object.keys(PARTS), RUNTIME].map((part) => [part, 0]));
+
+/** A sample belongs to the innermost frame that is in a part, unless a module is being loaded. */
+function count({ nodes }) {
+  const byId = new Map(nodes.map((node) => [node.id, node]));
+  const visit = ({ callFrame: { url, functionName }, hitCount = 0, children = [] }, caller) => {
+    if (functionName === "(idle)" || (url.endsWith("profiler.js") && caller !== LOADING)) return;
+    const loading = caller === LOADING || url.startsWith("node:internal/modules/");
+    const part = loading ? LOADING : (Object.keys(PARTS).find((name) => PARTS[name].test(url)) ?? caller);
+    counts[part] += hitCount;
+    for (const id of children) visit(byId.get(id), part);
+  };
+  visit(nodes[0], RUNTIME);
+  fs.writeFileSync(`${process.env.BENCH_METER}.new`, JSON.stringify({ samples: counts }));
+  fs.renameSync(`${process.env.BENCH_METER}.new`, process.env.BENCH_METER);
+}
+
+const session = new Session();
+session.connect();
+session.post("Profiler.enable");
+session.on("Profiler.consoleProfileFinished", ({ params }) => count(params.profile));
+
+// The profiles overlap, because starting one while none runs makes V8 list all its code again.
+let turn = 0;
+console.profile(String(turn));
+setInterval(function nextProfile() {
+  console.profile(String(++turn));
+  console.profileEnd(String(turn - 1));
+}, 250).unref();
