@@ -1,7 +1,7 @@
 // Preloaded into the provider: counts V8's samples of the main thread by the part of the code that they fall in.
 // The engine may kill the provider, so the counts are written as they grow.
-const fs = require("node:fs");
 const { Session } = require("node:inspector");
+const { saveReading } = require("./reading");
 
 const PARTS = {
   "gRPC and Pulumi": /node_modules\/(@grpc|@pulumi|google-protobuf)\/|node:internal\/http2\//,
@@ -25,8 +25,7 @@ function count({ nodes }) {
     for (const id of children) visit(byId.get(id), part);
   };
   visit(nodes[0], RUNTIME);
-  fs.writeFileSync(`${process.env.BENCH_METER}.new`, JSON.stringify({ samples: counts }));
-  fs.renameSync(`${process.env.BENCH_METER}.new`, process.env.BENCH_METER);
+  saveReading({ samples: counts });
 }
 
 const session = new Session();
