@@ -11,7 +11,7 @@ const ENTRIES = [
   ["plugin", "sdk/plugin", ["@pulumi/pulumi"]],
   ["client", "sdk/client/index", []],
   ["runtime", "provider/dynamic/runtime", ["@pulumi/pulumi"]],
-  ["provider", "provider/plugin/main", ["@grpc/grpc-js", "@pulumi/pulumi/proto/provider_grpc_pb"]],
+  ["provider", "provider/plugin/main", ["@grpc/grpc-js"]],
   ["cli", "cli/main", []],
 ];
 

@@ -1,6 +1,5 @@
 import { promisify } from "node:util";
 import { Client, credentials } from "@grpc/grpc-js";
-import { LogRequest, LogSeverity } from "@pulumi/pulumi/proto/engine_pb";
 
 export type EngineLog = (severity: "warning" | "info", text: string, urn?: string) => Promise<void>;
 
@@ -13,12 +12,14 @@ export function engineLog(address: string): EngineLog {
     const asIs = (bytes: Buffer): Buffer => bytes;
     client.makeUnaryRequest("/pulumirpc.Engine/Log", asIs, asIs, request, done);
   });
-  return async (severity, text, urn = "") => {
+  const log: EngineLog = async (severity, text, urn = "") => {
+    const { LogRequest, LogSeverity } = await import("@pulumi/pulumi/proto/engine_pb.js");
     const request = new LogRequest();
     request.setSeverity(severity === "warning" ? LogSeverity.WARNING : LogSeverity.INFO);
     request.setMessage(text);
     request.setUrn(urn);
-    // A step that has written must still return its result when the engine no longer listens.
-    await send(Buffer.from(request.serializeBinary())).catch(() => console.error(text));
+    await send(Buffer.from(request.serializeBinary()));
   };
+  // A step that has written must still return its result when the engine no longer listens.
+  return (severity, text, urn) => log(severity, text, urn).catch(() => console.error(text));
 }

@@ -1,22 +1,11 @@
 #!/usr/bin/env node
 import { Channel, connectivityState, credentials, Server, ServerCredentials } from "@grpc/grpc-js";
-import type { MethodDefinition, UntypedServiceImplementation } from "@grpc/grpc-js";
-import { ResourceProviderService } from "@pulumi/pulumi/proto/provider_grpc_pb";
 import type { Message } from "google-protobuf";
 import { engineLog } from "../dynamic/engine-log";
 import { createService } from "./service";
 
 /** The engine's own limit. */
 const LARGEST_MESSAGE = 400 * 1024 * 1024;
-
-// Pulumi's serialisers refuse a message from another copy of google-protobuf, and npm may have installed two.
-const responseSerialize = (message: Message): Buffer => Buffer.from(message.serializeBinary());
-const definition = Object.fromEntries(
-  Object.entries<MethodDefinition<Message, Message>>(ResourceProviderService as never).map(([name, method]) => [
-    name,
-    { ...method, responseSerialize },
-  ]),
-);
 
 /** A killed engine tells nobody, so its going shows as a connection that cannot be made again. */
 function whenGone(channel: Channel, then: () => void): void {
@@ -34,7 +23,9 @@ function serve(engine: string): void {
   whenGone(new Channel(engine, credentials.createInsecure(), { "grpc.enable_http_proxy": 0 }), stop);
 
   const server = new Server({ "grpc.max_receive_message_length": LARGEST_MESSAGE, "grpc.enable_channelz": 0 });
-  server.addService(definition, service.methods as UntypedServiceImplementation);
+  const asIs = (bytes: Buffer): Buffer => bytes;
+  for (const [name, handler] of Object.entries(service.methods))
+    server.register(`/pulumirpc.ResourceProvider/${name}`, handler, asIs, asIs, "unary");
   server.bindAsync("127.0.0.1:0", ServerCredentials.createInsecure(), (error, port) => {
     if (error) throw error;
     process.stdout.write(`${port}\n`);

@@ -1,7 +1,6 @@
-import * as pb from "@pulumi/pulumi/proto/provider_pb";
-import { Empty } from "google-protobuf/google/protobuf/empty_pb";
 import { definitions, PartialFailure, type Call, type Kind, type Lifecycle } from "../resources";
 import { parsePath } from "./property-paths";
+import type { Request, Response } from "./protocol";
 import { checkFailures, diffResponse, InitFailed } from "./responses";
 import { givenSecrets, hidingNewSecrets, sendSecretly } from "./secrecy";
 import { kindOf, lookupOf } from "./tokens";
@@ -17,7 +16,7 @@ function callFor(
   { log, signal, resource }: Context,
   secrets: readonly string[],
   seconds = 0,
-  ignored: string[] = [],
+  ignored: readonly string[] = [],
 ): Call {
   return {
     log,
@@ -36,81 +35,75 @@ function keepingState(kind: Kind, secrets: readonly string[]): (error: unknown) 
   };
 }
 
-export async function check(request: pb.CheckRequest, context: Context): Promise<pb.CheckResponse> {
-  const kind = kindOf(request.getUrn());
-  const [olds, news] = [receive(request.getOlds()), receive(request.getNews())];
+export async function check(request: Request<"Check">, context: Context): Promise<Response<"Check">> {
+  const kind = kindOf(request.urn);
+  const [olds, news] = [receive(request.olds), receive(request.news)];
   // A finding about an edit can quote the old value. An id that was secret once is no fault of the new inputs.
   const ids: readonly string[] = definitions[kind].idInputs;
   const secrets = givenSecrets(kind, news, olds).filter((key) => news.secrets.includes(key) || !ids.includes(key));
   const { inputs, failures } = await context.lifecycle.check(kind, olds.props, news.props, callFor(context, secrets));
-  return new pb.CheckResponse()
-    .setInputs(sendSecretly(kind, inputs, givenSecrets(kind, news)))
-    .setFailuresList(checkFailures(failures));
+  return { inputs: sendSecretly(kind, inputs, givenSecrets(kind, news)), failures: checkFailures(failures) };
 }
 
-export async function diff(request: pb.DiffRequest, context: Context): Promise<pb.DiffResponse> {
-  const [kind, id] = [kindOf(request.getUrn()), request.getId()];
-  const [state, news] = [receive(request.getOlds()), receive(request.getNews())];
-  const call = callFor(
-    context,
-    givenSecrets(kind, news, receive(request.getOldInputs())),
-    0,
-    request.getIgnorechangesList(),
-  );
+export async function diff(request: Request<"Diff">, context: Context): Promise<Response<"Diff">> {
+  const [kind, id] = [kindOf(request.urn), request.id];
+  const [state, news] = [receive(request.olds), receive(request.news)];
+  const call = callFor(context, givenSecrets(kind, news, receive(request.oldInputs)), 0, request.ignoreChanges);
   const plan = await context.lifecycle.diff(kind, { id, state: state.props }, news.props, call);
   return diffResponse(hidingNewSecrets(plan, state, news));
 }
 
-export async function create(request: pb.CreateRequest, context: Context): Promise<pb.CreateResponse> {
-  const kind = kindOf(request.getUrn());
-  const inputs = receive(request.getProperties());
+export async function create(request: Request<"Create">, context: Context): Promise<Response<"Create">> {
+  const kind = kindOf(request.urn);
+  const inputs = receive(request.properties);
   const secrets = givenSecrets(kind, inputs);
   // Every SDK takes a known id to mean that the object exists, and would run the lookups that depend on it.
-  const { id, state } = request.getPreview()
+  const { id, state } = request.preview
     ? { id: "", state: context.lifecycle.preview(kind, undefined, inputs.props) }
     : await context.lifecycle
-        .create(kind, inputs.props, callFor(context, secrets, request.getTimeout()))
+        .create(kind, inputs.props, callFor(context, secrets, request.timeout))
         .catch(keepingState(kind, secrets));
-  return new pb.CreateResponse().setId(id).setProperties(sendSecretly(kind, state, secrets));
+  return { id, properties: sendSecretly(kind, state, secrets) };
 }
 
-export async function read(request: pb.ReadRequest, context: Context): Promise<pb.ReadResponse> {
-  const kind = kindOf(request.getUrn());
-  const [state, inputs] = [receive(request.getProperties()), receive(request.getInputs())];
+export async function read(request: Request<"Read">, context: Context): Promise<Response<"Read">> {
+  const kind = kindOf(request.urn);
+  const [state, inputs] = [receive(request.properties), receive(request.inputs)];
   const secrets = givenSecrets(kind, inputs);
-  const call = callFor(context, secrets, request.getTimeout());
-  const found = await context.lifecycle.read(kind, request.getId(), state.props, inputs.props, call);
-  if (!found) return new pb.ReadResponse();
-  return new pb.ReadResponse()
-    .setId(found.id)
-    .setProperties(sendSecretly(kind, found.state, [...secrets, ...state.secrets]))
-    .setInputs(sendSecretly(kind, found.inputs, secrets));
+  const call = callFor(context, secrets, request.timeout);
+  const found = await context.lifecycle.read(kind, request.id, state.props, inputs.props, call);
+  if (!found) return {};
+  return {
+    id: found.id,
+    properties: sendSecretly(kind, found.state, [...secrets, ...state.secrets]),
+    inputs: sendSecretly(kind, found.inputs, secrets),
+  };
 }
 
-export async function update(request: pb.UpdateRequest, context: Context): Promise<pb.UpdateResponse> {
-  const kind = kindOf(request.getUrn());
-  const old = { id: request.getId(), state: receive(request.getOlds()).props };
-  const news = receive(request.getNews());
+export async function update(request: Request<"Update">, context: Context): Promise<Response<"Update">> {
+  const kind = kindOf(request.urn);
+  const old = { id: request.id, state: receive(request.olds).props };
+  const news = receive(request.news);
   const secrets = givenSecrets(kind, news);
-  const quotable = givenSecrets(kind, news, receive(request.getOldInputs()));
-  const call = callFor(context, quotable, request.getTimeout(), request.getIgnorechangesList());
-  const state = request.getPreview()
+  const quotable = givenSecrets(kind, news, receive(request.oldInputs));
+  const call = callFor(context, quotable, request.timeout, request.ignoreChanges);
+  const state = request.preview
     ? context.lifecycle.preview(kind, old, news.props)
     : await context.lifecycle.update(kind, old, news.props, call).catch(keepingState(kind, secrets));
-  return new pb.UpdateResponse().setProperties(sendSecretly(kind, state, secrets));
+  return { properties: sendSecretly(kind, state, secrets) };
 }
 
-export async function remove(request: pb.DeleteRequest, context: Context): Promise<Empty> {
-  const kind = kindOf(request.getUrn());
-  const old = { id: request.getId(), state: receive(request.getProperties()).props };
-  const call = callFor(context, givenSecrets(kind, receive(request.getOldInputs())), request.getTimeout());
+export async function remove(request: Request<"Delete">, context: Context): Promise<Response<"Delete">> {
+  const kind = kindOf(request.urn);
+  const old = { id: request.id, state: receive(request.properties).props };
+  const call = callFor(context, givenSecrets(kind, receive(request.oldInputs)), request.timeout);
   await context.lifecycle.delete(kind, old, call);
-  return new Empty();
+  return {};
 }
 
 /** An answer that was looked up by a secret is secret. */
-export async function invoke(request: pb.InvokeRequest, { lifecycle }: Context): Promise<pb.InvokeResponse> {
-  const { props, secrets } = receive(request.getArgs());
-  const answer = await lifecycle.lookup(lookupOf(request.getTok()), props);
-  return new pb.InvokeResponse().setReturn(send(answer, secrets.length > 0 ? Object.keys(answer) : []));
+export async function invoke(request: Request<"Invoke">, { lifecycle }: Context): Promise<Response<"Invoke">> {
+  const { props, secrets } = receive(request.args);
+  const answer = await lifecycle.lookup(lookupOf(request.tok), props);
+  return { return: send(answer, secrets.length > 0 ? Object.keys(answer) : []) };
 }

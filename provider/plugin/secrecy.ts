@@ -1,4 +1,3 @@
-import type { Struct } from "google-protobuf/google/protobuf/struct_pb";
 import { withRepeating } from "../lifecycle/secrecy";
 import { remembersInput } from "../lifecycle/state";
 import { definitions, MEMORY, type Kind, type Plan, type Props } from "../resources";
@@ -11,7 +10,7 @@ export function givenSecrets(kind: Kind, ...received: readonly Received[]): stri
 }
 
 /** Wraps each secret input, whatever repeats one, and what is always secret. */
-export function sendSecretly(kind: Kind, props: Props, given: readonly string[]): Struct {
+export function sendSecretly(kind: Kind, props: Props, given: readonly string[]): Uint8Array {
   const secrets = withRepeating(definitions[kind], [...given, ...(definitions[kind].secrets ?? [])]);
   return send(props, secrets.some((key) => remembersInput(props, key)) ? [...secrets, MEMORY] : secrets);
 }

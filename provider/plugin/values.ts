@@ -1,6 +1,6 @@
-import { Struct, type JavaScriptValue } from "google-protobuf/google/protobuf/struct_pb";
 import { UNKNOWN_MARKERS, UNKNOWN_STRING } from "../dynamic/properties";
 import { MEMORY, UNKNOWN, type Props } from "../lifecycle/types";
+import { readStruct, writeStruct } from "./struct";
 
 const SIGNATURE = "4dabf18193072939515e22adb298388d";
 const SECRET = "1b47061264138c4ac30d75fd1eb44270";
@@ -12,36 +12,28 @@ export interface Received {
   readonly secrets: readonly string[];
 }
 
-function mapLeaves(value: unknown, map: (value: unknown) => unknown): unknown {
-  const mapped = map(value);
-  if (Array.isArray(mapped)) return mapped.map((item) => mapLeaves(item, map));
-  if (typeof mapped !== "object" || mapped === null) return mapped;
-  return Object.fromEntries(Object.entries(mapped).map(([key, inner]) => [key, mapLeaves(inner, map)]));
-}
-
 function isSecret(value: unknown): value is { value: unknown } {
   return typeof value === "object" && value !== null && (value as Props)[SIGNATURE] === SECRET;
 }
 
+const isOurs = (key: string): boolean => key === MEMORY || !key.startsWith("__");
+
 /** Leaves out the engine's and the dynamic adapter's own keys, which start with two underscores. */
-export function receive(struct: Struct | undefined): Received {
+export function receive(struct: Uint8Array): Received {
   const secrets = new Set<string>();
-  const entries = Object.entries(struct?.toJavaScript() ?? {})
-    .filter(([key]) => key === MEMORY || !key.startsWith("__"))
-    .map(([key, wrapped]): [string, unknown] => [
-      key,
-      mapLeaves(wrapped, (value) => {
-        for (; isSecret(value); value = value.value) secrets.add(key);
-        return UNKNOWN_MARKERS.has(value) ? UNKNOWN : value;
-      }),
-    ]);
-  return { props: Object.fromEntries(entries), secrets: [...secrets] };
+  const all = readStruct(struct, (value, key) => {
+    if (!isSecret(value)) return UNKNOWN_MARKERS.has(value) ? UNKNOWN : value;
+    secrets.add(key);
+    return value.value;
+  });
+  const keys = Object.keys(all);
+  const props = keys.every(isOurs) ? all : Object.fromEntries(keys.filter(isOurs).map((key) => [key, all[key]]));
+  return { props, secrets: [...secrets].filter(isOurs).sort() };
 }
 
-export function send(props: Props, secrets: readonly string[] = []): Struct {
-  const entries = Object.entries(props).map(([key, given]) => {
-    const value = mapLeaves(given, (inner) => (inner === UNKNOWN ? UNKNOWN_STRING : inner));
-    return [key, secrets.includes(key) ? { [SIGNATURE]: SECRET, value } : value];
-  });
-  return Struct.fromJavaScript(Object.fromEntries(entries) as Record<string, JavaScriptValue>);
+export function send(props: Props, secrets: readonly string[] = []): Uint8Array {
+  const wrapped = secrets.filter((key) => key in props).map((key) => [key, { [SIGNATURE]: SECRET, value: props[key] }]);
+  return writeStruct({ ...props, ...(Object.fromEntries(wrapped) as Props) }, (value) =>
+    value === UNKNOWN ? UNKNOWN_STRING : value,
+  );
 }

@@ -11,7 +11,6 @@ import { startDeployment } from "../support";
 const { bin, dependencies, optionalDependencies, peerDependencies } = require("../../package.json");
 const BUNDLE = join(ROOT, "dist/bundle");
 const INSTALLED = Object.keys({ ...dependencies, ...optionalDependencies, ...peerDependencies });
-const PULUMI = ["@grpc/grpc-js", "google-protobuf", "@pulumi/pulumi"];
 
 /** What loads on first use, by a source file that it cannot do without. */
 const PARTS = {
@@ -55,8 +54,8 @@ test.each([
   ["pulumi-laserdata", ["zod"], ["@pulumi/pulumi"]],
   ["pulumi-laserdata/plugin", [], ["@pulumi/pulumi"]],
   ["pulumi-laserdata/client", ["registry", "zod"], []],
-  ["pulumi-laserdata/runtime", ["kinds", "registry", "zod"], ["@grpc/grpc-js", "@pulumi/pulumi"]],
-  [`./${bin["pulumi-resource-laserdata"]}`, ["kinds", "registry", "zod"], PULUMI],
+  ["pulumi-laserdata/runtime", ["kinds", "registry", "zod"], ["@grpc/grpc-js"]],
+  [`./${bin["pulumi-resource-laserdata"]}`, ["kinds", "registry", "zod"], ["@grpc/grpc-js", "protobufjs"]],
   [`./${bin["pulumi-laserdata"]}`, ["zod"], []],
 ])("%s starts with only what it always needs", async (entry, parts, libraries) => {
   expect(await run(`require("${entry}");`)).toMatchObject({ parts, libraries });

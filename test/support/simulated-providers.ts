@@ -1,4 +1,5 @@
 import { promisify } from "node:util";
+import { ResourceProviderService } from "@pulumi/pulumi/proto/provider_grpc_pb";
 import * as pb from "@pulumi/pulumi/proto/provider_pb";
 import { Status } from "@pulumi/pulumi/proto/status_pb";
 import { Struct } from "google-protobuf/google/protobuf/struct_pb";
@@ -90,8 +91,12 @@ function errorOf({ details, metadata }): Error {
 async function pluginProvider(config: Props, run: string, log: Log): Promise<Provider> {
   const { methods, close } = createService(run, log);
   const struct = Struct.fromJavaScript;
-  const call = (method: string, request: object): Promise<any> =>
-    promisify(methods[method])({ request }).catch((status) => Promise.reject(errorOf(status)));
+  // Pulumi's own classes write each request and read each response, so the plugin's reading of the protocol is on trial.
+  const call = (method: string, request: object): Promise<any> => {
+    const { path, requestSerialize, responseDeserialize } = ResourceProviderService[method];
+    const answer = promisify(methods[path.split("/").at(-1)]!)({ request: requestSerialize(request) } as any);
+    return answer.then(responseDeserialize, (status) => Promise.reject(errorOf(status)));
+  };
   const about = (request, { urn, id }: Stored) => request.setUrn(urn).setId(id);
   const change = (request, old: Stored, news: Props) =>
     about(request, old).setOlds(struct(old.outputs)).setOldInputs(struct(old.inputs)).setNews(struct(news));
