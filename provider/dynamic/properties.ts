@@ -22,18 +22,22 @@ export const UNKNOWN_MARKERS: ReadonlySet<unknown> = new Set([
   "dd056dcd-154b-4c76-9bd3-c8f88648b5ff",
 ]);
 
-function replacing(props: Props, replace: (value: unknown) => unknown): Props {
-  return JSON.parse(JSON.stringify(props, (_, value: unknown) => replace(value))) as Props;
+/** As JSON, in which no `undefined` is left. A replacer makes the native printer several times slower. */
+function replacing(props: Props, holds: (value: unknown) => boolean, by: unknown): Props {
+  const within = (value: unknown): boolean =>
+    holds(value) || (typeof value === "object" && value !== null && Object.values(value).some(within));
+  const replacer = within(props) ? (_: string, value: unknown): unknown => (holds(value) ? by : value) : undefined;
+  return JSON.parse(JSON.stringify(props, replacer)) as Props;
 }
 
 export function fromEngine({ [PROVIDER]: provider, [SECRETS]: secrets, [RESOURCE]: resource, ...props }: Props): Props {
-  return replacing(props, (value) => (UNKNOWN_MARKERS.has(value) ? UNKNOWN : value));
+  return replacing(props, (value) => UNKNOWN_MARKERS.has(value), UNKNOWN);
 }
 
 /** The lifecycle's result, with the adapter's own keys as they were in the request. */
 export function toEngine(props: Props, request: Props): Props {
   const whole = { ...props, [PROVIDER]: request[PROVIDER], [SECRETS]: request[SECRETS] };
-  return replacing(whole, (value) => (value === UNKNOWN ? UNKNOWN_STRING : value));
+  return replacing(whole, (value) => value === UNKNOWN, UNKNOWN_STRING);
 }
 
 export function secretsOf(...requests: readonly Props[]): string[] {

@@ -4,6 +4,7 @@ import { createLifecycle, type Kind, type Lifecycle, type Props } from "../resou
 import { engineLog } from "./engine-log";
 import { ownConfig } from "./properties";
 import { methodsFor } from "./provider";
+import { tuneForShortRun } from "./short-run";
 
 // The engine starts the host with its own address as the last argument.
 const engine = process.argv.at(-1) ?? "";
@@ -33,6 +34,7 @@ function closedOnSignal(opened: Lifecycle): Lifecycle {
  * before its next call, so the methods are in place when this returns.
  */
 export function attach(shim: object, kind: Kind, request: dynamic.ConfigureRequest): void {
+  if (!lifecycle) tuneForShortRun();
   lifecycle ??= closedOnSignal(createLifecycle({ config: configOf(request), run: engine }));
   Object.assign(shim, methodsFor(kind, lifecycle, log));
 }

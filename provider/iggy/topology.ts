@@ -34,6 +34,8 @@ function toStream(json: unknown): StreamDetails {
   return { id, name, createdAt: created_at };
 }
 
+const topicNameJson = (json: unknown): string => streamJson.shape.name.parse(field(json, "name"));
+
 function toTopic(json: unknown): TopicDetails {
   const topic = topicJson.parse(json);
   return {
@@ -140,11 +142,12 @@ export function topology(http: HttpClient, server: Iggy["server"]): Topology {
     path: string,
     right: string,
     read: () => Promise<StreamDetails | undefined>,
+    born?: string,
   ): Promise<void> {
-    const before = await read().catch(ifForbidden(undefined));
+    const before = born ?? (await read().then((found) => found && birthOf(found), ifForbidden(undefined)));
     await overwrite(http, what, { method: "DELETE", path, right }, async () => {
       const now = await read();
-      return !now || (before !== undefined && !isSameBirth(birthOf(before), now));
+      return !now || (before !== undefined && !isSameBirth(before, now));
     });
   }
 
@@ -157,8 +160,11 @@ export function topology(http: HttpClient, server: Iggy["server"]): Topology {
     stream,
     topic,
     streams: () => get("/streams", "read_streams", (json) => (json as unknown[]).map(toStream)),
-    topics: async (name, options) =>
-      get(`${streamPath(name)}/topics`, "read_topics", (json) => (json as unknown[]).map(toTopic), options),
+    async topics(name, options, wants = () => true) {
+      const isWanted = (json: unknown): boolean => wants(topicNameJson(json));
+      const parse = (json: unknown): TopicDetails[] => (json as unknown[]).filter(isWanted).map(toTopic);
+      return get(`${streamPath(name)}/topics`, "read_topics", parse, options);
+    },
 
     createStream: (name) => {
       const request = { method: "POST", path: "/streams", body: { name }, right: "manage_streams" } as const;
@@ -200,7 +206,7 @@ export function topology(http: HttpClient, server: Iggy["server"]): Topology {
     },
     deleteStream: async (name) =>
       remove(`delete stream ${JSON.stringify(name)}`, streamPath(name), "manage_streams", () => stream(name, DECIDING)),
-    deleteTopic: async (source, read = () => topic(source, DECIDING)) =>
-      remove(`delete ${topicName(source)}`, topicPath(source), "manage_topics", read),
+    deleteTopic: async (source, born, read = () => topic(source, DECIDING)) =>
+      remove(`delete ${topicName(source)}`, topicPath(source), "manage_topics", read, born),
   };
 }

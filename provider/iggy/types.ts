@@ -139,7 +139,8 @@ export interface Iggy {
   createStream(name: string): Promise<StreamDetails | "exists">;
   deleteStream(name: string): Promise<void>;
 
-  topics(stream: string, options?: CallOptions): Promise<TopicDetails[]>;
+  /** `wants` is asked of every name, and the topics that it refuses are left out unparsed. */
+  topics(stream: string, options?: CallOptions, wants?: (name: string) => boolean): Promise<TopicDetails[]>;
   topic(source: Source, options?: CallOptions): Promise<TopicDetails | undefined>;
   /** `seenAbsent`: the caller has just read that there is none, so it is not looked for first. */
   createTopic(source: Source, topic: NewTopic, seenAbsent?: boolean): Promise<TopicDetails | "exists">;
@@ -147,8 +148,11 @@ export interface Iggy {
   updateTopic(source: Source, settings: TopicSettings): Promise<void>;
   /** Adds or removes partitions until a read shows `count`. No request is sent twice. */
   setPartitions(source: Source, count: number): Promise<void>;
-  /** `read` looks at the topic before and after, for a caller that can share those reads with other deletes. */
-  deleteTopic(source: Source, read?: () => Promise<TopicDetails | undefined>): Promise<void>;
+  /**
+   * `born` is the birth of the topic that the caller has just read, which is then not looked at first. `read` looks at it
+   * afterwards, for a caller that can share that read with other deletes.
+   */
+  deleteTopic(source: Source, born?: string, read?: () => Promise<TopicDetails | undefined>): Promise<void>;
 
   /** In order, split under the body limit. A batch with an unknown outcome is looked for before it is sent again. */
   send(

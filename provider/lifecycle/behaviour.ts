@@ -154,6 +154,6 @@ export interface Behaviour<I extends CommonInputs> {
   surroundings?(old: Recorded<I>, live: Live): Promise<Surroundings | undefined>;
   /** This kind's own reasons to keep the object or refuse its delete. It is part of `fate`, and so is pure. */
   spared?(old: Recorded<I>, circumstances: Circumstances): Fate | undefined;
-  /** Called only once `fate` has decided. */
-  delete(old: Recorded<I>, live: Live): Promise<void>;
+  /** Called only once `fate` has decided, with what it decided on. */
+  delete(old: Recorded<I>, live: Live, seen: Surroundings): Promise<void>;
 }

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { finding, formatFinding, LaserDataError, quoting, waivedCode, waiverProblem, waives } from "../findings";
 import type { Code, Finding } from "../findings";
 import { adopted, adoptionDifferences, adopts, alreadyLive, occupantOf, shared } from "./adoption";
@@ -34,8 +35,8 @@ async function run<I extends CommonInputs>(
   { values }: Draft<I>,
   context: RuleContext<I>,
 ): Promise<Finding[]> {
-  const quotable = rule.needs.filter((key) => !definition.secrets?.includes(key));
-  return found(await rule.run(values as I, context)).map((item) => quoting(quotable, item));
+  const quotable = (key: string): boolean => !definition.secrets?.includes(key);
+  return found(await rule.run(values as I, context)).map((item) => quoting(rule.needs.filter(quotable), item));
 }
 
 /** Runs the rules that may read the deployment. */
@@ -117,7 +118,8 @@ async function prepare<I extends CommonInputs>(
   const own = Object.fromEntries(Object.entries(given).filter(([key]) => !derived.includes(key)));
   const { added = {}, findings: underived = [] } =
     (await behaviour.derive?.from(own, { old: old?.raw, run: op.provider.run })) ?? {};
-  const parsed = parseInputs(behaviour.inputs, { ...own, ...added });
+  const whole = { ...own, ...added };
+  const parsed = old && isDeepStrictEqual(old.raw, whole) ? old : parseInputs(behaviour.inputs, whole);
   const secretIds = behaviour.definition.idInputs.filter((key) => call.secrets?.includes(key));
   const unknown = parsed.unknown.filter((key) => !derived.includes(key));
   const findings = [

@@ -1,4 +1,4 @@
-import { createHash, randomUUID } from "node:crypto";
+import { hash, randomUUID } from "node:crypto";
 import { appendFileSync, closeSync, fstatSync, openSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { hostname, tmpdir } from "node:os";
 import { join } from "node:path";
@@ -7,7 +7,7 @@ import { failure } from "../findings";
 /** The objects that a run declares, which no delete in that run may remove. */
 export interface Claims {
   /** Never fails, since it may follow a write whose id must reach state. */
-  add(key: string): void;
+  add(...keys: readonly string[]): void;
   /** Claimed by this process. */
   has(key: string): boolean;
   /** Fails unless the run's other provider processes can see every claim of this one. */
@@ -19,7 +19,7 @@ export interface Claims {
 
 const FILE_NAME = /^pulumi-laserdata-claims\.(?<run>[\w-]+)\.(?<host>[\w-]+)\.[\w-]+\.(?<pid>\d+)$/;
 
-const digest = (text: string): string => createHash("sha256").update(text).digest("base64url").slice(0, 22);
+const digest = (text: string): string => hash("sha256", text, "base64url").slice(0, 22);
 const lines = (keys: Iterable<string>): string => [...keys].map((key) => `${digest(key)}\n`).join("");
 
 function alive(pid: number): boolean {
@@ -59,8 +59,11 @@ function sweep(folder: string): void {
 export function openClaims(run: string | undefined, folder = tmpdir()): Claims {
   const own = new Set<string>();
   const has = (key: string): boolean => own.has(key);
+  function addNew(keys: readonly string[]): string[] {
+    return keys.filter((key) => !own.has(key) && own.add(key));
+  }
   if (run === undefined)
-    return { add: (key) => void own.add(key), has, share() {}, ofPeers: () => [], close: () => own.clear() };
+    return { add: (...keys) => void addNew(keys), has, share() {}, ofPeers: () => [], close: () => own.clear() };
 
   const file = join(
     folder,
@@ -113,10 +116,9 @@ export function openClaims(run: string | undefined, folder = tmpdir()): Claims {
   }
 
   return {
-    add(key) {
-      if (own.has(key)) return;
-      own.add(key);
-      ifPossible(() => write(key));
+    add(...keys) {
+      const added = addNew(keys);
+      if (added.length > 0) ifPossible(() => write(...added));
     },
     has,
     share: () => needingFolder(() => undefined),

@@ -31,10 +31,8 @@ export function precedesCheck<I extends CommonInputs>(op: Operation<I>, stored: 
 export async function diff<I extends CommonInputs>(op: Operation<I>, stored: Stored, given: Props): Promise<Plan> {
   const { behaviour, kind, provider } = op;
   const assumed = (behaviour.carried ?? []).filter((key) => holdsUnknown(given[key]));
-  const draft = parseInputs(behaviour.inputs, {
-    ...given,
-    ...Object.fromEntries(assumed.map((key) => [key, stored.state[key]])),
-  });
+  const carried = Object.fromEntries(assumed.map((key) => [key, stored.state[key]]));
+  const draft = parseInputs(behaviour.inputs, assumed.length > 0 ? { ...given, ...carried } : given);
   const log = logFor(op, draft, stored.id);
   return withSubject(log, async () => {
     const old = fromStored(behaviour, stored, draft);

@@ -50,6 +50,7 @@ function unknownKey(path: Path, key: string, known: readonly string[]): Finding 
 
 /** Drops nulls, which other languages send for "not set", and reports and drops keys that the type does not have. */
 function tidy(type: z.core.$ZodType, value: unknown, path: Path, findings: Finding[]): unknown {
+  if (typeof value !== "object") return value;
   if (type instanceof z.ZodOptional || type instanceof z.ZodDefault)
     return tidy(type.unwrap(), value ?? undefined, path, findings);
   if (type instanceof z.ZodArray && Array.isArray(value)) {
@@ -113,6 +114,16 @@ function issueFinding(issue: z.core.$ZodIssue, path: Path, value: unknown): Find
   }
 }
 
+const whenAbsent = new WeakMap<z.core.$ZodType, z.ZodSafeParseResult<unknown>>();
+
+function parseValue(type: z.core.$ZodType, value: unknown): z.ZodSafeParseResult<unknown> {
+  // Most inputs are left out, which gives the same result every time.
+  const tried = (value === undefined ? whenAbsent.get(type) : undefined) ?? z.safeParse(type, value);
+  if (value === undefined) whenAbsent.set(type, tried);
+  // Options make a parse several times slower, and only a failure needs them.
+  return tried.success ? tried : z.safeParse(type, value, { error: namingKeys });
+}
+
 function parse<I>(type: z.ZodObject & z.ZodType<I>, raw: Props): Draft<I> {
   const findings: Finding[] = [];
   const tidied = tidy(type, raw, [], findings) as Props;
@@ -120,9 +131,7 @@ function parse<I>(type: z.ZodObject & z.ZodType<I>, raw: Props): Draft<I> {
   const unknown: string[] = [];
   const unusable = new Set<string>();
   for (const [key, keyType] of Object.entries<z.core.$ZodType>(type.shape)) {
-    // Options make a parse several times slower, and only a failure needs them.
-    const tried = z.safeParse(keyType, tidied[key]);
-    const parsed = tried.success ? tried : z.safeParse(keyType, tidied[key], { error: namingKeys });
+    const parsed = parseValue(keyType, tidied[key]);
     for (const issue of parsed.error?.issues ?? []) {
       const path = [key, ...(issue.path as Path)];
       const value = valueAt(tidied, path);

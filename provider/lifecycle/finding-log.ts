@@ -4,7 +4,8 @@ import type { Call } from "./types";
 /** Takes the findings about one resource in one operation, and applies its waivers and its secrecy to them. */
 export class FindingLog {
   constructor(
-    readonly subject: Subject,
+    /** Most steps have no finding, and need no name. */
+    private readonly name: () => Subject,
     private readonly waivers: readonly string[],
     readonly call: Call,
     private readonly said: Set<string>,
@@ -13,8 +14,13 @@ export class FindingLog {
     private readonly earlierWaivers: readonly string[] = [],
   ) {}
 
+  get subject(): Subject {
+    return this.name();
+  }
+
   /** Logs what does not fail the step, and returns what does. */
   record(findings: readonly Finding[]): Finding[] {
+    if (findings.length === 0) return [];
     const judged = applyWaivers(findings, this.waivers, this.earlierWaivers).map((item) => this.redact(item));
     for (const item of judged) this.note(item, this.subject);
     return [...new Map(judged.filter(isError).map((item) => [formatFinding(item), item])).values()];

@@ -1,4 +1,4 @@
-import { LaserDataError } from "../findings";
+import { LaserDataError, type Subject } from "../findings";
 import type { Behaviour, CommonInputs } from "./behaviour";
 import type { Draft } from "./draft";
 import { FindingLog } from "./finding-log";
@@ -31,16 +31,18 @@ export function logFor<I extends CommonInputs>(
   old?: Draft<I>,
 ): FindingLog {
   const { behaviour, call, kind, provider } = op;
-  const given = [...new Set([...(call.secrets ?? []), ...(behaviour.definition.secrets ?? [])])];
-  const secrets = withRepeating(behaviour.definition, given);
-  const clear = Object.entries(draft?.values ?? {}).filter(([key]) => !secrets.includes(key));
-  const name = subjectName(behaviour, Object.fromEntries(clear) as Partial<I>, id);
+  const given = (): string[] => [...new Set([...(call.secrets ?? []), ...(behaviour.definition.secrets ?? [])])];
+  function subject(): Subject {
+    const secrets = withRepeating(behaviour.definition, given());
+    const clear = Object.entries(draft?.values ?? {}).filter(([key]) => !secrets.includes(key));
+    return { kind, name: subjectName(behaviour, Object.fromEntries(clear) as Partial<I>, id) };
+  }
   return new FindingLog(
-    { kind, name },
+    subject,
     draft?.values.waive ?? [],
     call,
     provider.run.once("said", () => new Set<string>()),
-    (item) => redacted(item, behaviour.definition, given),
+    (item) => redacted(item, behaviour.definition, given()),
     old?.values.waive,
   );
 }

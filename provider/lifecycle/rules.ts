@@ -28,7 +28,8 @@ export interface Rule<I> {
 }
 
 export function found(findings: Findings): Finding[] {
-  return [findings].flat().filter((item) => item !== undefined && item !== false);
+  const all: readonly Found[] = Array.isArray(findings) ? findings : [findings];
+  return all.filter((item) => item !== undefined && item !== false);
 }
 
 type Body<I, K extends keyof I, Extra extends unknown[]> = (

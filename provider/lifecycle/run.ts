@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { batching } from "../registry/sharing";
 import { openClaims, type Claims } from "./claims";
 import { idClaims, objectKey, placeClaims } from "./ownership";
 import type { Stored } from "./types";
@@ -34,13 +35,20 @@ export class Run {
   private readonly steps = new Map<string, Promise<unknown>>();
   private readonly waves = new Waves();
 
+  /** The claims as they are after this call. Deletes that arrive together read their peers' once, if any needs them. */
+  readonly claimsNow = batching<void, Pick<Claims, "has" | "ofPeers">>(() => {
+    let peers: ReturnType<Claims["ofPeers"]> | undefined;
+    return Promise.resolve({ has: (key) => this.claims.has(key), ofPeers: () => (peers ??= this.claims.ofPeers()) });
+  });
+
   constructor(name: string | undefined) {
     this.claims = openClaims(name);
   }
 
   private about(kind: string, key: string): Known {
-    const known = this.objects.get(objectKey(kind, key)) ?? { declarers: new Set() };
-    this.objects.set(objectKey(kind, key), known);
+    const object = objectKey(kind, key);
+    const known = this.objects.get(object) ?? { declarers: new Set() };
+    this.objects.set(object, known);
     return known;
   }
 
@@ -56,12 +64,12 @@ export class Run {
 
   /** Records which object a declaration turned out to mean. `alone` keeps a second resource from adopting it. */
   own(kind: string, key: string, id: string, alone: boolean): void {
-    for (const claim of idClaims(kind, key, id)) this.claims.add(claim);
+    this.claims.add(...idClaims(kind, key, id));
     if (alone) this.about(kind, id).owner = key;
   }
 
   locate(kind: string, id: string, place: string | undefined): void {
-    for (const claim of placeClaims(kind, id, place)) this.claims.add(claim);
+    this.claims.add(...placeClaims(kind, id, place));
   }
 
   /** Whether another resource than the one that declares `key` owns it. The engine may replace one that it found unchanged. */

@@ -32,7 +32,9 @@ export function plain(props: Props): Props {
 }
 
 export function toStored(inputKeys: readonly string[], inputs: Props, { id, outputs = {}, memory }: Result): Stored {
-  const remembered = new URLSearchParams({ v: String(FORMAT), ...plain({ ...memory }) });
+  const remembered = new URLSearchParams([["v", String(FORMAT)]]);
+  for (const [key, value] of Object.entries<string | undefined>({ ...memory }))
+    if (value !== undefined) remembered.set(key, value);
   const extra = plain(outputs);
   for (const key of inputKeys) {
     if (key in extra && !isDeepStrictEqual(extra[key], inputs[key])) {
@@ -55,8 +57,39 @@ export function remembersInput(state: Props, key: string): boolean {
   return typeof text === "string" && Boolean(new URLSearchParams(text).get(DECLARED + key));
 }
 
-/** The inputs in each state, kept so that they are parsed once. */
-const declaredIn = new WeakMap<Props, Props>();
+interface Contents {
+  readonly inputs: Props;
+  readonly memory: Memory;
+}
+
+function contentsOf(inputKeys: readonly string[], state: Props, likely: Props | undefined): Contents {
+  const text = state[MEMORY];
+  const remembered = new URLSearchParams(typeof text === "string" ? text : "");
+  const format = remembered.get("v");
+  if (Number(format) > FORMAT) {
+    throw failure(
+      "state/newer-format",
+      "",
+      `Its state has format ${format}, and this release of pulumi-laserdata reads up to ${FORMAT}.`,
+      "Upgrade pulumi-laserdata to the release that last updated this stack.",
+    );
+  }
+  const memory: Record<string, string> = {};
+  const covered = new Map<string, unknown>();
+  remembered.forEach((value, key) => {
+    if (key.startsWith(DECLARED)) covered.set(key.slice(DECLARED.length), value === "" ? undefined : JSON.parse(value));
+    else if (key !== "v") memory[key] = value;
+  });
+  const inputs: Record<string, unknown> = {};
+  for (const key of inputKeys) {
+    const value = covered.has(key) ? covered.get(key) : state[key];
+    if (value !== undefined) inputs[key] = value;
+  }
+  return { inputs: likely && isDeepStrictEqual(likely, inputs) ? likely : inputs, memory };
+}
+
+/** One call from the engine looks at the same state in several steps, and it is taken apart for the first alone. */
+const contents = new WeakMap<Props, Contents>();
 
 /** `likely` are parsed inputs that the state mostly equals, which then need no second parse. */
 export function fromStored<I extends CommonInputs>(
@@ -64,23 +97,7 @@ export function fromStored<I extends CommonInputs>(
   { id, state }: Stored,
   likely?: Draft<I>,
 ): Recorded<I> {
-  const text = state[MEMORY];
-  const { v, ...remembered } = Object.fromEntries(new URLSearchParams(typeof text === "string" ? text : ""));
-  if (Number(v) > FORMAT) {
-    throw failure(
-      "state/newer-format",
-      "",
-      `Its state has format ${v}, and this release of pulumi-laserdata reads up to ${FORMAT}.`,
-      "Upgrade pulumi-laserdata to the release that last updated this stack.",
-    );
-  }
-  const input = (key: string): [string, unknown] => {
-    const covered = remembered[DECLARED + key];
-    return [key, covered === undefined ? state[key] : covered === "" ? undefined : JSON.parse(covered)];
-  };
-  const declared = declaredIn.get(state) ?? plain(Object.fromEntries(Object.keys(behaviour.inputs.shape).map(input)));
-  const inputs = likely && isDeepStrictEqual(likely.raw, declared) ? likely.raw : declared;
-  declaredIn.set(state, inputs);
-  const memory = Object.fromEntries(Object.entries(remembered).filter(([key]) => !key.startsWith(DECLARED)));
-  return { id, draft: parseInputs(behaviour.inputs, inputs), memory, state };
+  const known = contents.get(state) ?? contentsOf(Object.keys(behaviour.inputs.shape), state, likely?.raw);
+  contents.set(state, known);
+  return { id, draft: parseInputs(behaviour.inputs, known.inputs), memory: known.memory, state };
 }

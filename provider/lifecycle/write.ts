@@ -162,7 +162,7 @@ export async function remove<I extends CommonInputs>(op: Operation<I>, stored: S
   return withSubject(log, async () => {
     const { run, deployment } = provider;
     const { retain, acceptDeployment } = deployment.settings;
-    const declared = isDeclared(op, old, run.claims, acceptDeployment);
+    const declared = isDeclared(op, old, await run.claimsNow(), acceptDeployment);
     const fateIn = (surroundings: Surroundings): Fate =>
       fate(behaviour, old, { declared, retain, replaced: run.isLeaving(kind, old.id), ...surroundings });
     // What is kept whatever is live needs no deployment.
@@ -176,9 +176,10 @@ export async function remove<I extends CommonInputs>(op: Operation<I>, stored: S
     live.raise(found(await mismatch(old.memory, live, "act")));
     await run.step(objectKey(kind, old.id), async () => {
       const surroundings = behaviour.surroundings ? await behaviour.surroundings(old, live) : { holders: [] };
-      const decided = surroundings && fateIn(surroundings);
-      if (decided?.is === "deleted") await behaviour.delete(old, live);
-      else if (decided) live.raise([quoting([], decided.finding)]);
+      if (!surroundings) return;
+      const decided = fateIn(surroundings);
+      if (decided.is === "deleted") await behaviour.delete(old, live, surroundings);
+      else live.raise([quoting([], decided.finding)]);
     });
   });
 }

@@ -2,14 +2,15 @@ import { Hono, type Context } from "hono";
 import { z } from "zod";
 import { admitted, DEFAULT_PAGE_SIZE, GRAPH, MAX_PAGE_SIZE } from "../wire";
 import { bindingFromJson, laterBindingKeys, projectionEntryToJson, projectionFromJson } from "../wire";
-import { schemaEntryToJson, schemaSourceFromJson } from "../wire";
+import { schemaEntryToJson, schemaSourceFromJson, stringifyJson } from "../wire";
 import type { Binding, Command, ProjectionEntry, Registry, Source } from "../wire";
 import { inDialect } from "./backends";
 import { capabilities } from "./capabilities";
 import { demandGrant } from "./grants";
 import { callerOf } from "./logins";
+import type { Behaviour } from "./options";
 import { scopeOfName, type Plane } from "./plane";
-import { decline, digits, empty, json, jsonBody, u32Digits, valid } from "./replies";
+import { decline, digits, empty, json, jsonBody, jsonText, u32Digits, valid } from "./replies";
 
 const absent = <T>(type: z.ZodType<T>): z.ZodType<T | undefined> =>
   type
@@ -82,11 +83,23 @@ export function agdxRoutes(plane: Plane): Hono {
     return empty(202);
   }
 
-  function list<T>({ req }: Context, all: readonly T[], toJson: (item: T) => unknown): Response {
-    if (!plane.behaviour.pagedLists) return json(all.map(toJson));
+  /** The registry replaces an entry that changes, so one that is listed again is as it was printed. */
+  const printed = new WeakMap<object, { readonly under: Behaviour; readonly text: string }>();
+
+  function list<T extends object>({ req }: Context, all: readonly T[], toJson: (item: T) => unknown): Response {
+    const under = plane.behaviour;
+    function print(item: T): string {
+      const known = printed.get(item);
+      if (known?.under === under) return known.text;
+      const text = stringifyJson(toJson(item));
+      printed.set(item, { under, text });
+      return text;
+    }
+    if (!under.pagedLists) return jsonText(`[${all.map(print).join()}]`);
     const { page, results } = valid(paging, req.query());
-    const items = all.slice((page - 1) * results, page * results).map(toJson);
-    return json({ items, page, total_pages: Math.ceil(all.length / results), total_results: all.length });
+    const items = all.slice((page - 1) * results, page * results).map(print);
+    const pages = Math.ceil(all.length / results);
+    return jsonText(`{"items":[${items.join()}],"page":${page},"total_pages":${pages},"total_results":${all.length}}`);
   }
 
   async function admittedAt(source: Source): Promise<readonly string[]> {

@@ -1,6 +1,7 @@
+import { parseJson } from "../wire";
 import type { Database } from "./database";
-import { settingsJson } from "./topic-settings";
-import { partitionsOf, topicsOf, type Partition, type Stream, type Topic } from "./topology";
+import { settingsJson, type TopicSettings } from "./topic-settings";
+import { partitionsOf, type Partition, type Stream, type Topic } from "./topology";
 
 const UNITS = Object.entries({ GiB: 2 ** 30, GB: 1e9, MiB: 2 ** 20, MB: 1e6, KiB: 2 ** 10, KB: 1e3 });
 
@@ -19,16 +20,34 @@ function totals(partitions: readonly Partition[]): { size: string; messages_coun
 
 export const lastOffset = ({ next_offset }: Partition): number => Math.max(next_offset - 1, 0);
 
-export function topicSummary(db: Database, topic: Topic, partitions = partitionsOf(db, topic)): object {
-  const { id, created_at, name, settings } = topic;
-  return {
-    id,
-    created_at,
-    name,
-    ...totals(partitions),
-    partitions_count: partitions.length,
-    ...settingsJson(settings),
-  };
+/** libsql is slow to hand over rows, so SQLite gathers them into one JSON text. */
+const SUMMARIES = `SELECT json_group_array(json_array(id, created_at, json(name), settings, bytes, messages, count)) AS rows
+  FROM (SELECT topics.id, topics.created_at, name, settings, total(bytes) AS bytes,
+          total(next_offset - first_offset) AS messages, count(partitions.key) AS count
+        FROM topics LEFT JOIN partitions ON topic = topics.key
+        WHERE stream = ?1 AND topics.id BETWEEN ?2 AND ?3 GROUP BY topics.id ORDER BY topics.id)`;
+
+type Summary = [
+  id: number,
+  created: number,
+  name: string,
+  settings: string,
+  bytes: number,
+  messages: number,
+  count: number,
+];
+
+/** Of every topic of a stream, or of the one with this id. */
+export function topicSummaries(db: Database, stream: number, only?: number): object[] {
+  const { rows } = db.get(SUMMARIES, stream, only ?? 0, only ?? Number.MAX_SAFE_INTEGER) as { rows: string };
+  // Most topics of a stream have the same settings.
+  const shown = new Map<string, object>();
+  return (JSON.parse(rows) as Summary[]).map(
+    ([id, created_at, name, settings, bytes, messages_count, partitions_count]) => {
+      if (!shown.has(settings)) shown.set(settings, settingsJson(parseJson(settings) as TopicSettings));
+      return { id, created_at, name, size: sizeText(bytes), messages_count, partitions_count, ...shown.get(settings) };
+    },
+  );
 }
 
 export function topicDetails(db: Database, topic: Topic): object {
@@ -41,7 +60,7 @@ export function topicDetails(db: Database, topic: Topic): object {
     current_offset: lastOffset(partition),
     ...totals([partition]),
   }));
-  return { ...topicSummary(db, topic, stored), partitions };
+  return { ...topicSummaries(db, topic.stream, topic.id)[0], partitions };
 }
 
 export function streamSummary(db: Database, stream: Stream): object {
@@ -52,7 +71,7 @@ export function streamSummary(db: Database, stream: Stream): object {
 }
 
 export function streamDetails(db: Database, stream: Stream): object {
-  return { ...streamSummary(db, stream), topics: topicsOf(db, stream).map((topic) => topicSummary(db, topic)) };
+  return { ...streamSummary(db, stream), topics: topicSummaries(db, stream.id) };
 }
 
 export function stats(db: Database): object {

@@ -2,7 +2,7 @@ import { Hono, type Context } from "hono";
 import { z } from "zod";
 import { stringifyJson } from "../wire";
 import type { Database } from "./database";
-import { stats, streamDetails, streamSummary, topicDetails, topicSummary } from "./details";
+import { stats, streamDetails, streamSummary, topicDetails, topicSummaries } from "./details";
 import type { Plane } from "./plane";
 import { bodyOf, empty, json, queryOf, refuse, u32Digits, u64, type IggyCode } from "./replies";
 import { initialSettings, OPTION_KEYS, updatedSettings } from "./topic-settings";
@@ -111,7 +111,7 @@ export function topologyRoutes(plane: Plane): Hono {
   routes.get(`${STREAM}/topics`, (c) =>
     show((db) => {
       const stream = streamIn(db, c);
-      return stream ? topicsOf(db, stream).map((topic) => topicSummary(db, topic)) : [];
+      return stream ? topicSummaries(db, stream.id) : [];
     }),
   );
   routes.get(TOPIC, (c) =>

@@ -2,6 +2,7 @@
 import { Channel, connectivityState, credentials, Server, ServerCredentials } from "@grpc/grpc-js";
 import type { Message } from "google-protobuf";
 import { engineLog } from "../dynamic/engine-log";
+import { tuneForShortRun } from "../dynamic/short-run";
 import { createService } from "./service";
 
 /** The engine's own limit. */
@@ -15,6 +16,7 @@ function whenGone(channel: Channel, then: () => void): void {
 }
 
 function serve(engine: string): void {
+  tuneForShortRun();
   const service = createService(engine, engineLog(engine));
   const stop = (): void => void service.close().finally(() => process.exit());
   process.once("SIGINT", stop).once("SIGTERM", stop);

@@ -1,14 +1,11 @@
 import { failure } from "../findings";
 import { ifForbidden } from "../iggy";
 import { sourceKey, type Binding, type ProjectionEntry, type Source } from "../wire";
-import type { Api, Family, Listing } from "./api";
+import { joined, NOTHING, type Api, type Family, type Listing, type Wanted } from "./api";
 import type { Plane } from "./capabilities";
 import type { Declarations } from "./route";
 import { FreshReads, listingForCrowds, once } from "./sharing";
 import { View } from "./view";
-
-/** A schema carries its whole definition. */
-const SCHEMA_WEIGHT = 2;
 
 function inside(entries: readonly (ProjectionEntry | undefined)[], { stream, topic }: Source): Binding | undefined {
   const bindings = entries.flatMap((entry) => entry?.bindings ?? []);
@@ -28,11 +25,14 @@ export function apiReaders(
   const view = new View();
   const reads = new FreshReads();
   let mayList = true;
+  /** How long the last list was. */
+  const sizes = { schemas: 0, projections: 0 };
 
   const listSchemas = (): Promise<boolean> =>
     reads.get("schemas", async () => {
       const at = view.now();
       const listing = await api.schemas();
+      sizes.schemas = listing.size;
       view.sawSchemas(listing, at);
       return listing.whole;
     });
@@ -41,18 +41,18 @@ export function apiReaders(
   const asking = <T>(family: Family, read: Promise<T>, none: T): Promise<T> =>
     family === "graphs" && !can.graph ? read.catch(ifForbidden(none)) : read;
 
-  async function bothFamilies(boundTo?: Source): Promise<Listing<ProjectionEntry>> {
+  async function bothFamilies(boundTo?: Source, only?: Wanted): Promise<Listing<ProjectionEntry>> {
     const families = (["projections", "graphs"] as const).map((family) =>
-      asking(family, api.projections(family, boundTo), { items: [], whole: true }),
+      asking(family, api.projections(family, boundTo, only), NOTHING),
     );
-    const listings = await Promise.all(families);
-    return { items: listings.flatMap(({ items }) => items), whole: listings.every(({ whole }) => whole) };
+    return joined(...(await Promise.all(families)));
   }
 
   const listProjections = (): Promise<boolean> =>
     reads.get("projections", async () => {
       const at = view.now();
       const listing = await bothFamilies();
+      sizes.projections = listing.size;
       view.sawProjections(listing, at);
       return listing.whole;
     });
@@ -98,22 +98,46 @@ export function apiReaders(
     (scope === undefined ? undefined : await boundElsewhere(source)) ??
     (view.anyRegistered(through) ? undefined : "hidden");
 
-  const listedWithSchema = listingForCrowds(listSchemas, () => view.schemas().length * SCHEMA_WEIGHT);
-  const listedWith = listingForCrowds(listProjections, () => view.size());
+  async function listSomeSchemas(ids: readonly number[]): Promise<boolean> {
+    const at = view.now();
+    const listing = await api.schemas(ids);
+    sizes.schemas = listing.size;
+    view.sawSchemas(listing, at, ids);
+    return listing.whole;
+  }
+
+  async function listSomeProjections(asks: readonly Wanted[]): Promise<boolean> {
+    const at = view.now();
+    const only = { ids: asks.flatMap(({ ids }) => ids), sources: asks.flatMap(({ sources }) => sources) };
+    const listing = await bothFamilies(undefined, only);
+    sizes.projections = listing.size;
+    view.sawProjections(listing, at, only);
+    return listing.whole;
+  }
+
+  const listedWithSchema = listingForCrowds(listSomeSchemas, () => sizes.schemas);
+  const listedWith = listingForCrowds(
+    listSomeProjections,
+    () => sizes.projections,
+    ({ ids, sources }) => sources.map(sourceKey)[0] ?? ids[0],
+  );
 
   const fresh: Declarations = {
-    schema: async (id) => ((await listedWithSchema(String(id))) ? view.schema(id) : schemaById(id)),
+    schema: async (id) => ((await listedWithSchema(id)) ? view.schema(id) : schemaById(id)),
     async schemas() {
       if (await listSchemas()) return view.schemas();
       throw unsteady("schemas");
     },
-    projection: async (id) => ((await listedWith(id)) ? view.projection(id) : projectionById(id)),
+    projection: async (id) =>
+      (await listedWith({ ids: [id], sources: [] })) ? view.projection(id) : projectionById(id),
     async projections() {
       if (await listProjections()) return view.projections();
       throw unsteady("projections");
     },
     binding: async (source, through) =>
-      (await listedWith(sourceKey(source))) ? bindingInView(source, through) : bindingById(source, through),
+      (await listedWith({ ids: through, sources: [source] })) && !view.doubts(source)
+        ? bindingInView(source, through)
+        : bindingById(source, through),
     bindings: () => fresh.projections().then(() => view.bindings()),
   };
 

@@ -14,7 +14,33 @@ export interface Listing<T> {
   readonly items: readonly T[];
   /** False when entries were dropped between its pages, which shifts others out of sight. */
   readonly whole: boolean;
+  /** How many entries it had, with those that were passed over. */
+  readonly size: number;
 }
+
+export const NOTHING: Listing<never> = { items: [], whole: true, size: 0 };
+
+export const joined = <T>(...listings: Listing<T>[]): Listing<T> => ({
+  items: listings.flatMap(({ items }) => items),
+  whole: listings.every(({ whole }) => whole),
+  size: listings.reduce((sum, { size }) => sum + size, 0),
+});
+
+/** The projections that a caller wants of a list: those with these ids, and those bound to these sources. */
+export interface Wanted {
+  readonly ids: readonly string[];
+  readonly sources: readonly Source[];
+}
+
+/** How a list's entries are read. Parsing is most of its cost, so what `wants` refuses is not parsed. */
+interface Entries<T> {
+  readonly parse: (json: unknown) => T;
+  readonly wants?: (json: unknown) => boolean;
+}
+
+/** An entry whose key cannot be told is wanted, so that parsing it fails the read. */
+const among = <K>(keys: ReadonlySet<K>, key: unknown, type: "string" | "number"): boolean =>
+  typeof key !== type || keys.has(key as K);
 
 type Query = Readonly<Record<string, string | number | bigint | undefined>>;
 
@@ -59,8 +85,10 @@ export class Api {
     return this.one(`schemas/${id}`, { stream: this.plane.scope }, schemaEntryFromJson);
   }
 
-  schemas(): Promise<Listing<SchemaEntry>> {
-    return this.list("schemas", { stream: this.plane.scope }, schemaEntryFromJson);
+  schemas(only?: readonly number[]): Promise<Listing<SchemaEntry>> {
+    const ids = only && new Set(only);
+    const wants = ids && ((json: unknown): boolean => among(ids, field(field(json, "schema"), "id"), "number"));
+    return this.list("schemas", { stream: this.plane.scope }, { parse: schemaEntryFromJson, wants });
   }
 
   projection(family: Family, id: string): Promise<ProjectionEntry | undefined> {
@@ -71,15 +99,14 @@ export class Api {
    * Those of the scope. With `boundTo`, those bound to a topic of its name, in any scope: a source has one binding. Under
    * stream tenancy a list must name one stream, so then that is the scope or the source's own.
    */
-  async projections(family: Family, boundTo?: Source): Promise<Listing<ProjectionEntry>> {
+  async projections(family: Family, boundTo?: Source, only?: Wanted): Promise<Listing<ProjectionEntry>> {
     const { scope, scopeRequired } = this.plane;
     const query = boundTo ? { topic: boundTo.topic } : { id_prefix: scope && scopePrefix(scope) };
     const within = (stream?: string): Promise<Listing<ProjectionEntry>> =>
-      this.list(family, { ...query, stream }, this.toEntry);
+      this.list(family, { ...query, stream }, { parse: this.toEntry, wants: only && this.wanting(only) });
     const own = await within(scopeRequired ? scope : undefined);
     if (!scopeRequired || !boundTo || boundTo.stream === scope) return own;
-    const other = await within(boundTo.stream).catch(ifForbidden({ items: [], whole: true }));
-    return { items: [...own.items, ...other.items], whole: own.whole && other.whole };
+    return joined(own, await within(boundTo.stream).catch(ifForbidden(NOTHING)));
   }
 
   /** With an operation id the plane applies the command once, however often it is sent. */
@@ -150,6 +177,14 @@ export class Api {
     return renameEntry(entry, entry.projection.id.startsWith(scopePrefix(scope)) ? unscoping(scope) : scoping(""));
   };
 
+  private wanting({ ids, sources }: Wanted): (json: unknown) => boolean {
+    const [names, topics] = [new Set(ids.map(scoping(this.plane.scope))), new Set(sources.map(({ topic }) => topic))];
+    const isBound = (binding: unknown): boolean => among(topics, field(field(binding, "source"), "topic"), "string");
+    return (json) =>
+      among(names, field(field(json, "projection"), "id"), "string") ||
+      (topics.size > 0 && ((field(json, "bindings") ?? []) as unknown[]).some(isBound));
+  }
+
   private segment(id: string): string {
     const name = scoping(this.plane.scope)(id);
     if (!/^\.{0,2}$/.test(name)) return encodeURIComponent(name);
@@ -178,31 +213,33 @@ export class Api {
     return parsed(`read ${this.prefix}/${path}`, response, parse);
   }
 
-  private async list<T>(path: string, query: Query, parse: (json: unknown) => T): Promise<Listing<T>> {
+  private async list<T>(path: string, query: Query, entries: Entries<T>): Promise<Listing<T>> {
     for (let attempt = 1; ; attempt++) {
-      const listing = await this.pages(path, query, parse);
+      const listing = await this.pages(path, query, entries);
       if (listing.whole || attempt === LIST_ATTEMPTS) return listing;
     }
   }
 
-  private async pages<T>(path: string, query: Query, parse: (json: unknown) => T): Promise<Listing<T>> {
+  private async pages<T>(path: string, query: Query, { parse, wants }: Entries<T>): Promise<Listing<T>> {
     const items: T[] = [];
     const request = { method: "GET", right: `${READ} on all names` } as const;
-    let whole = true;
+    let [whole, size] = [true, 0];
     for (let page = 1, pages = 1, total = 0; page <= pages; page++) {
       // A server that does not page ignores these.
       const paging = { page, results: MAX_PAGE_SIZE };
       const response = await this.call(path, { ...query, ...paging }, request);
       if (this.unserved(path, response)) break;
-      const found = parsed(`list ${this.prefix}/${path}`, response, (json) =>
-        ((field(json, "items") ?? json) as unknown[]).map(parse),
-      );
-      for (const item of found) items.push(item);
+      const found = parsed(`list ${this.prefix}/${path}`, response, (json) => {
+        const all = (field(json, "items") ?? json) as unknown[];
+        all.forEach((entry) => (wants?.(entry) ?? true) && items.push(parse(entry)));
+        return all.length;
+      });
+      size += found;
       const results = Number(field(response.json, "total_results") ?? 0);
       whole &&= results >= total;
       total = results;
-      pages = found.length === 0 ? 0 : Number(field(response.json, "total_pages") ?? 1);
+      pages = found === 0 ? 0 : Number(field(response.json, "total_pages") ?? 1);
     }
-    return { items, whole };
+    return { items, whole, size };
   }
 }

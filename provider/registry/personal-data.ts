@@ -5,10 +5,18 @@ import { admitted, type SchemaEntry } from "../wire";
 import { noting, type EvidenceReader } from "./evidence";
 import type { Deployment } from "./types";
 
-async function isMarked({ schema }: SchemaEntry): Promise<boolean> {
-  const { source } = schema;
-  if (source.kind === "unknown" || (source.kind !== "protobuf" && !mayHaveMarks(source.schema))) return false;
-  return hasMarks(await compileRegistered(schema));
+/** Every new binding asks about the whole registry. */
+const unmarked = new WeakSet<SchemaEntry>();
+
+async function anyMarked(registry: readonly SchemaEntry[]): Promise<boolean> {
+  for (const entry of registry) {
+    if (unmarked.has(entry)) continue;
+    const { source } = entry.schema;
+    const may = source.kind === "protobuf" || (source.kind !== "unknown" && mayHaveMarks(source.schema));
+    if (may && hasMarks(await compileRegistered(entry.schema))) return true;
+    unmarked.add(entry);
+  }
+  return false;
 }
 
 /** No record is read unless some schema has marks. */
@@ -21,7 +29,7 @@ async function evidenceFor(change: Change, deployment: Deployment, reader: Evide
     // Most stacks have no personal data, so only one that asks for errors hears that the list is closed to it.
     const noted = deployment.settings.personalData === "error" ? unread : [];
     const registry = (await noting(deployment.shared.schemas(), noted, { what: "registry" })) ?? [];
-    if (!(await Promise.all(registry.map(isMarked))).includes(true)) return { ...none, unread };
+    if (!(await anyMarked(registry))) return { ...none, unread };
   }
   const sizes = new Map(change.after.projections.map(({ projection, sampleSize }) => [projection.id, sampleSize]));
   const sampled = topics.filter((binding) => admitted(binding).some((id) => sizes.get(id) !== 0));

@@ -63,18 +63,20 @@ export class FreshReads {
 }
 
 /**
- * Gives the caller a list that was read after its call, when enough different keys are asked for at once for the list
- * to be cheaper than reading each. So the bytes read for one caller do not grow with the deployment. `undefined` leaves
- * the caller to read its own key.
+ * Answers the caller from a list that was read after its call, when so many different keys are asked for at once that
+ * the list is cheaper than reading each. `list` is told the keys, so that it can pass over the other entries.
+ * `undefined` leaves the caller to read its own key.
  */
-export function listingForCrowds<T>(
-  list: () => Promise<T>,
+export function listingForCrowds<K, T>(
+  list: (keys: readonly K[]) => Promise<T>,
   entries: () => number,
-): (key: string) => Promise<T | undefined> {
+  nameOf: (key: K) => unknown = (key) => key,
+): (key: K) => Promise<T | undefined> {
   let allowed = true;
-  return batching(async (keys: string[]) => {
-    if (!allowed || new Set(keys).size < Math.max(SMALLEST_CROWD, entries() / ENTRIES_PER_REQUEST)) return undefined;
-    const listed = await list().catch(ifForbidden(undefined));
+  return batching(async (keys: K[]) => {
+    const crowd = new Set(keys.map(nameOf)).size;
+    if (!allowed || crowd < Math.max(SMALLEST_CROWD, entries() / ENTRIES_PER_REQUEST)) return undefined;
+    const listed = await list(keys).catch(ifForbidden(undefined));
     allowed = listed !== undefined;
     return listed;
   });

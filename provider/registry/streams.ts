@@ -46,10 +46,10 @@ export function streamReaders(
   const crowds = new Map<string, (topic: string) => Promise<Map<string, TopicDetails> | undefined>>();
   function listedWith({ stream, topic }: Source): Promise<Map<string, TopicDetails> | undefined> {
     let size = 0;
-    const list = async (): Promise<Map<string, TopicDetails>> => {
-      const all = await (await iggy()).topics(stream, LEADER);
-      size = all.length;
-      return index(all);
+    const list = async (names: readonly string[]): Promise<Map<string, TopicDetails>> => {
+      const wanted = new Set(names);
+      size = 0;
+      return index(await (await iggy()).topics(stream, LEADER, (name) => ++size > 0 && wanted.has(name)));
     };
     const crowd = crowds.get(stream) ?? listingForCrowds(list, () => size * TOPIC_WEIGHT);
     crowds.set(stream, crowd);

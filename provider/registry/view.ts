@@ -1,6 +1,6 @@
 import { admitted, GRAPH, sameSource, sourceKey } from "../wire";
 import type { Binding, Projection, ProjectionEntry, SchemaEntry, Source } from "../wire";
-import type { Family, Listing } from "./api";
+import type { Family, Listing, Wanted } from "./api";
 
 /** A value, or its absence, and when the read that showed it began. */
 interface Seen<T> {
@@ -11,6 +11,10 @@ interface Seen<T> {
 export const familyOf = ({ kind }: Projection): Family => (kind === GRAPH ? "graphs" : "projections");
 
 const present = <T>(table: Map<unknown, Seen<T>>): T[] => [...table.values()].flatMap(({ value }) => value ?? []);
+
+/** Those of the keys that no read since `at` has shown. */
+const unseen = <K>(table: Map<K, Seen<unknown>>, at: number, keys: Iterable<K> = table.keys()): K[] =>
+  [...keys].filter((key) => (table.get(key)?.at ?? 0) < at);
 
 /** Everything that this process has read from LaserData, indexed. Of two reads, the one that began later counts. */
 export class View {
@@ -26,11 +30,6 @@ export class View {
   /** Call before a read, and pass the result when recording it. */
   now(): number {
     return ++this.clock;
-  }
-
-  /** About how many projections and bindings a list would hold. */
-  size(): number {
-    return this.projectionsById.size + this.bindingsBySource.size;
   }
 
   knowsSchema(id: number): boolean {
@@ -54,9 +53,10 @@ export class View {
     if (value !== old) this.sortedSchemas = undefined;
   }
 
-  sawSchemas({ items, whole }: Listing<SchemaEntry>, at: number): void {
+  /** `only` are the ids that were taken from the list, where it was not all of them. */
+  sawSchemas({ items, whole }: Listing<SchemaEntry>, at: number, only?: readonly number[]): void {
     for (const entry of items) this.sawSchema(entry.schema.id, entry, at);
-    if (whole) for (const [id, seen] of this.schemasById) if (seen.at < at) this.sawSchema(id, undefined, at);
+    if (whole) for (const id of unseen(this.schemasById, at, only)) this.sawSchema(id, undefined, at);
   }
 
   knowsProjection(id: string): boolean {
@@ -85,9 +85,12 @@ export class View {
     }
   }
 
-  sawProjections({ items, whole }: Listing<ProjectionEntry>, at: number): void {
+  sawProjections({ items, whole }: Listing<ProjectionEntry>, at: number, only?: Wanted): void {
     for (const entry of items) this.sawProjection(entry.projection.id, entry, at);
-    if (whole) for (const [id, seen] of this.projectionsById) if (seen.at < at) this.sawProjection(id, undefined, at);
+    if (!whole) return;
+    for (const id of unseen(this.projectionsById, at, only?.ids)) this.sawProjection(id, undefined, at);
+    for (const key of only?.sources.map(sourceKey) ?? [])
+      if ((this.bindingsBySource.get(key)?.at ?? 0) < at || this.doubtful.has(key)) this.sawBinding(key, undefined, at);
   }
 
   doubts(source: Source): boolean {

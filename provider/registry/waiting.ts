@@ -30,6 +30,7 @@ interface Waiter {
   ownReadAt: number;
   /** A later command showed first, so this one says nothing about those behind it. */
   overtaken: boolean;
+  wasRead?: true;
 }
 
 /** What a failed wait can tell the user. */
@@ -40,12 +41,14 @@ export function evidenceOf({ effect, error }: Verdict): string[] {
 
 /**
  * One wait for all commands. The plane applies them in order, so while the oldest does not show, the others are not
- * read: a slow plane costs one request a poll, however many commands are waiting.
+ * read: a slow plane costs one request a poll, however many commands are waiting. Where the last commands showed at
+ * their first read, the next are all read at once, and so share one list.
  */
 export class Waiting {
   private readonly waiters = new Set<Waiter>();
   private alarm = new AbortController();
   private running = false;
+  private prompt = false;
 
   /** `unordered`: what is waited for may not be in the log at all, so it must hold nothing up. */
   until(read: () => Promise<Effect>, { signal, timeoutMs }: WaitLimit, order?: "unordered"): Promise<Verdict> {
@@ -109,9 +112,12 @@ export class Waiting {
     const checkAll = (waiters: Waiter[]): Promise<unknown> =>
       Promise.all(waiters.map(async (waiter) => (await this.check(waiter)) || missed.add(waiter)));
 
-    for (let from = 0, size = 1; from < queue.length && missed.size === 0; from += size, size *= CHUNK_GROWTH) {
+    const unread = queue.every(({ wasRead }) => !wasRead);
+    let size = this.prompt ? queue.length : 1;
+    for (let from = 0; from < queue.length && missed.size === 0; from += size, size *= CHUNK_GROWTH) {
       await checkAll(queue.slice(from, from + size));
     }
+    this.prompt = queue.length > 0 && unread && missed.size === 0;
     const now = performance.now();
     const due = all.filter((waiter) => waiter.ownReadAt <= now && this.waiters.has(waiter));
     for (const waiter of due)
@@ -127,6 +133,7 @@ export class Waiting {
   /** True when the waiter is done. */
   private async check(waiter: Waiter): Promise<boolean> {
     if (!this.waiters.has(waiter)) return true;
+    waiter.wasRead = true;
     try {
       waiter.verdict = { effect: await waiter.read() };
       if (waiter.verdict.effect.status === "pending") return false;

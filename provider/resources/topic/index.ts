@@ -152,10 +152,10 @@ export const topic: Behaviour<TopicInputs> = {
 
   spared: (old, circumstances) => guarded(old, { loss: " Its messages would be lost.", ...circumstances }),
 
-  async delete(old, live) {
+  async delete(old, live, { created }) {
     const source = sourceOfId(old.id);
     const iggy = await live.deployment.iggy();
-    await revoking(source, live, () => iggy.deleteTopic(source, () => live.read.topic(source)));
+    await revoking(source, live, () => iggy.deleteTopic(source, created, () => live.read.topic(source)));
     live.deployment.touched(source.stream, source.topic);
   },
 };

@@ -1,12 +1,8 @@
-import { createRequire } from "node:module";
 import { isNumber, LosslessNumber } from "lossless-json";
 import type * as Yaml from "yaml";
 import { failure, type LaserDataError } from "../../findings";
 import { checkSchemaSize, compactJson, type SchemaJson } from "../json-text";
-
-let loaded: typeof Yaml | undefined;
-// Most programs have no YAML, and loading the library takes longer than compiling their schemas.
-const yaml = (): typeof Yaml => (loaded ??= createRequire(__filename)("yaml") as typeof Yaml);
+import { yaml } from "../yaml-library";
 
 const QUOTE = "Check the indentation, and put quotes around a value that holds a colon or starts with a symbol.";
 /** The library's own words for these speak to a programmer who calls it. */

@@ -5,7 +5,7 @@ import { extensionOf, inFile, SchemaFiles } from "../files";
 import { checkSchemaSize } from "../json-text";
 import type { Bundle, LoadContext, SchemaDeclaration } from "../types";
 import { compileCached } from "./cache";
-import { listDeclarations, syntaxOf } from "./declarations";
+import { listDeclarations, syntaxOf, type Declarations } from "./declarations";
 import { readDescriptorSet, writeDescriptorSet, type FileDescriptor } from "./descriptor";
 import { locate } from "./locate";
 import { candidatesIn, findMessageType } from "./message-type";
@@ -39,9 +39,13 @@ function refuseEditions(files: readonly FileDescriptor[]): void {
   );
 }
 
+/** A file with many messages is compiled once, and each of its Schemas starts from the same set. */
+const sets = new WeakMap<Uint8Array, Declarations>();
+
 /** A descriptor set with only what its message type needs. */
 function registered(compiled: Uint8Array, messageType: string | undefined, { editions }: LoadContext): Source {
-  const set = listDeclarations(readDescriptorSet(compiled));
+  const set = sets.get(compiled) ?? listDeclarations(readDescriptorSet(compiled));
+  sets.set(compiled, set);
   const root = findMessageType(set, messageType);
   const files = trim(set, decodable(set, root));
   if (!editions) refuseEditions(files);

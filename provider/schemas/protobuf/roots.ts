@@ -1,7 +1,7 @@
 import { dirname, join, resolve, sep } from "node:path";
-import { parse } from "yaml";
 import { z } from "zod";
 import { isWithin, showPath, type SchemaFiles } from "../files";
+import { yaml } from "../yaml-library";
 
 const paths = z.array(z.coerce.string()).nullish();
 const BufConfig = z.object({
@@ -34,7 +34,7 @@ export function impliedRoots(file: string, packageName: string): string[] {
 function readConfig(path: string, files: SchemaFiles): BufWorkspace {
   let config: z.infer<typeof BufConfig>;
   try {
-    config = BufConfig.parse(parse(files.text(path).replace(/\r\n?/g, "\n"), { logLevel: "error" }) ?? {});
+    config = BufConfig.parse(yaml().parse(files.text(path).replace(/\r\n?/g, "\n"), { logLevel: "error" }) ?? {});
   } catch {
     return { roots: [], notes: [`${showPath(path)} is not a configuration that buf reads, so its roots are unknown.`] };
   }
