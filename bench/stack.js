@@ -1,48 +1,58 @@
-// A large stack on both adapters, beside no-op providers given the same program. It takes about an hour.
+// A large stack on both adapters, beside no-op providers given the same program. It takes over an hour.
 // `node bench/stack.js large huge small checkpoints delay profile` names the parts to run; RUNS and ADAPTERS narrow them.
 const { execFileSync } = require("node:child_process");
 const { mkdtempSync, rmSync } = require("node:fs");
 const { tmpdir } = require("node:os");
 const path = require("node:path");
 
-const RUNS = Number(process.env.RUNS ?? 5);
+const RUNS = Number(process.env.RUNS ?? 9);
 const ADAPTERS = (process.env.ADAPTERS ?? "dynamic,plugin").split(",");
 const RATIOS = { create: 1.25, preview: 1.1, up: 1.1, refresh: 1.2, destroy: 1.4 };
 const REQUESTS_FOR_A_CREATE = 1.2;
 const MEGABYTES = 200;
 const operations = Object.keys(RATIOS);
+/** The other operations make a handful of requests, and so have no floor to speak of. */
+const WRITING = ["create", "destroy"];
 
 function round(options) {
   const args = [path.join(__dirname, "stack/round.js"), JSON.stringify(options)];
   return JSON.parse(execFileSync(process.execPath, args, { encoding: "utf8", stdio: ["ignore", "pipe", "inherit"] }));
 }
 
-const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
+const quantile = (values, share) => values.toSorted((a, b) => a - b)[Math.round((values.length - 1) * share)];
+const median = (values) => quantile(values, 0.5);
 const verdict = (met) => (met ? "met" : "MISSED");
 
+/** The median, and the range of the middle half. */
+function spread(values) {
+  const [low, middle, high] = [0.25, 0.5, 0.75].map((share) => quantile(values, share).toFixed(2));
+  return `${middle} (${low} to ${high})`;
+}
+
 /**
- * The rounds take turns, so that a slow spell of the machine hits all: ours, the no-op provider's and, for the `floor`,
- * the no-op provider's while the server answers the requests that ours made.
+ * A turn is a round of ours, one of the no-op provider and, for the `floor`, one of the no-op provider while the server
+ * answers the requests that ours made. Each is compared with the no-op of its own turn, because a machine's speed drifts.
  */
 function compare(title, { floor, ...options }, runs, judge) {
   for (const adapter of ADAPTERS) {
     const sides = [{ noOp: false }, { noOp: true }];
     const recordings = mkdtempSync(path.join(tmpdir(), "laserdata-requests-"));
     if (floor) {
-      round({ ...options, adapter, recordings });
-      sides.push({ noOp: true, recordings });
+      round({ ...options, adapter, recordings, operations: WRITING });
+      sides.push({ noOp: true, recordings, operations: WRITING });
     }
     const turns = Array.from({ length: runs }, () => sides.map((side) => round({ ...options, ...side, adapter })));
     rmSync(recordings, { recursive: true });
     console.log(`\n${title}, ${adapter}, median of ${runs}`);
     for (const name of options.operations) {
       const figure = (side, key) => median(turns.map((turn) => turn[side][name][key]));
+      const pairs = (side) => turns.map((turn) => [turn[side][name].seconds, turn[1][name].seconds]);
       const [ours, idle, requests] = [figure(0, "seconds"), figure(1, "seconds"), figure(0, "requests")];
       const [peak, idlePeak] = [0, 1].map((side) => Math.max(...turns.map((turn) => turn[side][name].megabytes)));
       const most = REQUESTS_FOR_A_CREATE * options.size;
       const figures = [
-        `${ours.toFixed(2)} s, no-op ${idle.toFixed(2)} s: ${judge(name, ours, idle)}`,
-        floor && `floor ${(figure(2, "seconds") / idle).toFixed(2)} times`,
+        `${ours.toFixed(2)} s, no-op ${idle.toFixed(2)} s: ${judge(name, pairs(0))}`,
+        floor && WRITING.includes(name) && `floor ${spread(ratios(pairs(2)))} times`,
         `${requests} requests${name === "create" && most > 1000 ? ` (within ${most}: ${verdict(requests <= most)})` : ""}`,
         `provider CPU ${figure(0, "cpu").toFixed(1)} s, no-op ${figure(1, "cpu").toFixed(1)} s`,
         `peak ${peak.toFixed(0)} MB (under ${MEGABYTES}: ${verdict(peak < MEGABYTES)}), no-op ${idlePeak.toFixed(0)} MB`,
@@ -54,28 +64,26 @@ function compare(title, { floor, ...options }, runs, judge) {
   }
 }
 
-const within = (limit, ours, idle) =>
-  `${(ours / idle).toFixed(2)} times (within ${limit}: ${verdict(ours / idle <= limit)})`;
+const ratios = (pairs) => pairs.map(([ours, idle]) => ours / idle);
 
-const byRatio = (name, ...times) => within(RATIOS[name], ...times);
+const within = (limit, values, unit) =>
+  `${spread(values)} ${unit} (within ${limit}: ${verdict(median(values) <= limit)})`;
+
+const byRatio = (name, pairs) => within(RATIOS[name], ratios(pairs), "times");
+
+const byDifference = (_, pairs) =>
+  within(
+    1,
+    pairs.map(([ours, idle]) => ours - idle),
+    "s more",
+  );
 
 const parts = {
   large: () => compare("1,000 resources", { size: 1000, operations, floor: true }, RUNS, byRatio),
-  huge: () => compare("5,000 resources", { size: 5000, operations }, 1, byRatio),
-  small: () =>
-    compare(
-      "100 resources",
-      { size: 100, operations },
-      RUNS,
-      (_, ours, idle) => `${(ours - idle).toFixed(2)} s more (within 1: ${verdict(ours - idle <= 1)})`,
-    ),
+  huge: () => compare("5,000 resources", { size: 5000, operations, floor: true }, Math.min(RUNS, 3), byRatio),
+  small: () => compare("100 resources", { size: 100, operations }, Math.min(RUNS, 5), byDifference),
   checkpoints: () =>
-    compare(
-      "1,000 resources with checkpoints",
-      { size: 1000, operations: ["create"], checkpoints: true },
-      1,
-      (_, ...times) => within(1.25, ...times),
-    ),
+    compare("1,000 resources with checkpoints", { size: 1000, operations: ["create"], checkpoints: true }, 1, byRatio),
   delay() {
     const seconds = (adapter) =>
       round({ adapter, size: 1000, operations: ["create"], serve: ["--apply-delay", "200ms"] }).create.seconds;

@@ -22,22 +22,26 @@ export const UNKNOWN_MARKERS: ReadonlySet<unknown> = new Set([
   "dd056dcd-154b-4c76-9bd3-c8f88648b5ff",
 ]);
 
-/** As JSON, in which no `undefined` is left. A replacer makes the native printer several times slower. */
-function replacing(props: Props, holds: (value: unknown) => boolean, by: unknown): Props {
-  const within = (value: unknown): boolean =>
-    holds(value) || (typeof value === "object" && value !== null && Object.values(value).some(within));
-  const replacer = within(props) ? (_: string, value: unknown): unknown => (holds(value) ? by : value) : undefined;
-  return JSON.parse(JSON.stringify(props, replacer)) as Props;
+/** A copy without `undefined`, which the host cannot send. */
+function replacing(value: unknown, replace: (leaf: unknown) => unknown): unknown {
+  if (typeof value !== "object" || value === null) return replace(value ?? null);
+  if (Array.isArray(value)) return value.map((item) => replacing(item, replace));
+  const given = Object.entries(value).filter(([, inner]) => inner !== undefined);
+  return Object.fromEntries(given.map(([key, inner]) => [key, replacing(inner, replace)]));
 }
 
+const holdsMarker = (value: unknown): boolean =>
+  typeof value === "object" && value !== null ? Object.values(value).some(holdsMarker) : UNKNOWN_MARKERS.has(value);
+
 export function fromEngine({ [PROVIDER]: provider, [SECRETS]: secrets, [RESOURCE]: resource, ...props }: Props): Props {
-  return replacing(props, (value) => UNKNOWN_MARKERS.has(value), UNKNOWN);
+  if (!holdsMarker(props)) return props;
+  return replacing(props, (leaf) => (UNKNOWN_MARKERS.has(leaf) ? UNKNOWN : leaf)) as Props;
 }
 
 /** The lifecycle's result, with the adapter's own keys as they were in the request. */
 export function toEngine(props: Props, request: Props): Props {
   const whole = { ...props, [PROVIDER]: request[PROVIDER], [SECRETS]: request[SECRETS] };
-  return replacing(whole, (value) => value === UNKNOWN, UNKNOWN_STRING);
+  return replacing(whole, (leaf) => (leaf === UNKNOWN ? UNKNOWN_STRING : leaf)) as Props;
 }
 
 export function secretsOf(...requests: readonly Props[]): string[] {

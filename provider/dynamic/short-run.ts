@@ -1,9 +1,13 @@
 import { setFlagsFromString } from "node:v8";
 
-/** By Node's major version. From 24 on, a cheaper compiler comes first, and there is little to gain. */
-const OPTIMISE_LATER: Readonly<Record<string, string>> = {
-  20: "--interrupt-budget=1000000",
-  22: "--invocation-count-for-turbofan=30000",
+/** The first steps all wait for one list, from which V8 would conclude that every step's objects live long. */
+const COLLECT_YOUNG = "--no-allocation-site-pretenuring";
+
+/** By Node's major version, because V8 prints an error for a flag that it does not know. */
+const FLAGS: Readonly<Record<string, readonly string[]>> = {
+  20: [COLLECT_YOUNG, "--interrupt-budget=1000000"],
+  22: [COLLECT_YOUNG, "--invocation-count-for-turbofan=30000"],
+  24: [COLLECT_YOUNG, "--invocation-count-for-turbofan=30000"],
 };
 
 /**
@@ -11,6 +15,5 @@ const OPTIMISE_LATER: Readonly<Record<string, string>> = {
  * process's CPU time, which the engine and the program then lack. So V8 is told to optimise only what is far hotter.
  */
 export function tuneForShortRun(): void {
-  const flag = OPTIMISE_LATER[parseInt(process.versions.node)];
-  if (flag) setFlagsFromString(flag);
+  for (const flag of FLAGS[parseInt(process.versions.node)] ?? []) setFlagsFromString(flag);
 }

@@ -33,15 +33,16 @@ const ownNames = new WeakMap<SchemaSource, readonly string[]>();
 /** The type name and the `$id`, read without compiling: a registry holds up to 1,024 schemas. */
 function namesIn(source: SchemaDef["source"]): readonly string[] {
   if (source.kind === "unknown") return [];
-  if (source.kind === "protobuf") return [source.message_type.replace(/^\./, "")];
   let found = ownNames.get(source);
-  if (!found) {
-    const definition = definitionOf(source);
-    const id = (JSON.parse(definition) as { schema?: { $id?: unknown } | null }).schema?.$id;
-    found = [nameInDefinition(definition), id].filter((name) => typeof name === "string");
-    ownNames.set(source, found);
-  }
+  if (!found) ownNames.set(source, (found = readNames(source)));
   return found;
+}
+
+function readNames(source: SchemaSource): string[] {
+  if (source.kind === "protobuf") return [source.message_type.replace(/^\./, "")];
+  const definition = definitionOf(source);
+  const id = (JSON.parse(definition) as { schema?: { $id?: unknown } | null }).schema?.$id;
+  return [nameInDefinition(definition), id].filter((name) => typeof name === "string");
 }
 
 type Named = Pick<DeclaredSchema, "schema" | "name">;

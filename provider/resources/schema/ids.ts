@@ -18,6 +18,9 @@ export async function holds({ schema }: SchemaEntry, fingerprint: string | undef
   return fingerprint !== undefined && (await compileRegistered(schema))?.fingerprint === fingerprint;
 }
 
+/** Every new Schema is compared with all its like, so those are looked up without waiting. */
+const fingerprints = new WeakMap<SchemaDef, string | undefined>();
+
 /** The entries, tombstones too, that an allocated schema's key matches. Oldest first. */
 export async function matching({ fingerprint, format, name }: Identity, live: Live): Promise<SchemaEntry[]> {
   // The shared view will do: a twin that another stack adds meanwhile gets an id of its own, and nothing is overwritten.
@@ -28,8 +31,9 @@ export async function matching({ fingerprint, format, name }: Identity, live: Li
     return [];
   }
   const alike = entries.filter(({ schema }) => schema.name === name && schema.source.kind === WIRE_KINDS[format]);
-  const equal = await Promise.all(alike.map((entry) => holds(entry, fingerprint)));
-  const ids = alike.filter((_, index) => equal[index]).map(({ schema }) => schema.id);
+  for (const { schema } of alike)
+    if (!fingerprints.has(schema)) fingerprints.set(schema, (await compileRegistered(schema))?.fingerprint);
+  const ids = alike.filter(({ schema }) => fingerprints.get(schema) === fingerprint).map(({ schema }) => schema.id);
   const current = await Promise.all(ids.sort((a, b) => a - b).map((id) => live.read.schema(id)));
   return current.filter((entry) => entry !== undefined);
 }
