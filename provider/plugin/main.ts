@@ -1,6 +1,5 @@
 #!/usr/bin/env node
 import { Channel, connectivityState, credentials, Server, ServerCredentials } from "@grpc/grpc-js";
-import type { Message } from "google-protobuf";
 import { engineLog } from "../dynamic/engine-log";
 import { tuneForShortRun } from "../dynamic/short-run";
 import { createService } from "./service";
