@@ -38,7 +38,11 @@ async function dialect(deployment: Deployment): Promise<Result> {
   const elsewhere = /^(control\/|deployment\/cleartext)/;
   return {
     summary: `${DIALECTS[dialect]}. Commands go ${way}.${scope === undefined ? "" : ` The scope is ${JSON.stringify(scope)}.`}`,
-    findings: [...findings.filter(({ code }) => !elsewhere.test(code)), ...required],
+    findings: [
+      ...findings.filter(({ code }) => !elsewhere.test(code)),
+      ...(await deployment.waitingGrants()),
+      ...required,
+    ],
   };
 }
 

@@ -188,7 +188,11 @@ export async function check<I extends CommonInputs>(
   if (live && creating && key !== undefined) {
     findings.push(
       ...(await attempt(
-        () => occupancy(op, draft, live),
+        async () => {
+          // Its command may be the first, which makes the control stream.
+          if (behaviour.commands) for (const item of await live.deployment.waitingGrants()) log.note(item);
+          return occupancy(op, draft, live);
+        },
         () => (provider.unchecked = true),
       )),
     );

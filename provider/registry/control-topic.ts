@@ -70,7 +70,7 @@ export async function createControlTopic(iggy: Iggy, control: Source): Promise<v
 }
 
 /** Iggy reuses the ids of streams, and a grant outlives its stream. So one can pass to a control stream that is yet to be made. */
-async function waitingGrants(iggy: Iggy, control: Source): Promise<Finding[]> {
+export async function waitingGrants(iggy: Iggy, control: Source): Promise<Finding[]> {
   const users = await iggy.users.all();
   const streams = users.some(({ permissions }) => permissions.streams.length > 0) ? await iggy.streams() : [];
   if (streams.some(({ name }) => name === control.stream)) return [];
@@ -83,11 +83,10 @@ async function waitingGrants(iggy: Iggy, control: Source): Promise<Finding[]> {
     });
 }
 
-/** How an existing control topic can lose commands, and who could get rights on a new one. */
+/** How an existing control topic can lose commands. */
 export async function controlTopicRisks(iggy: Iggy, control: Source): Promise<Finding[]> {
-  const topic = await iggy.topic(control).catch(ifForbidden("hidden" as const));
-  if (topic === "hidden") return [];
-  if (!topic) return waitingGrants(iggy, control).catch(ifForbidden([]));
+  const topic = await iggy.topic(control).catch(ifForbidden(undefined));
+  if (!topic) return [];
   const name = `The control ${topicName(control)}`;
   const risks: Finding[] = [];
   // Iggy 0.7 and 0.8 report no options, and there each append is flushed.

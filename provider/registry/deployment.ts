@@ -9,7 +9,7 @@ import {
   type StreamDetails,
 } from "../iggy";
 import { readCapabilities } from "./capabilities";
-import { controlTopicRisks } from "./control-topic";
+import { controlTopicRisks, waitingGrants } from "./control-topic";
 import { managedRoute } from "./managed-route";
 import { plainRoute } from "./plain-route";
 import type { WaitLimit, Route } from "./route";
@@ -95,6 +95,11 @@ export function openDeployment(settings: Settings, use: Use = {}): Deployment {
     iggy,
     describe,
     controlStream: () => controlStream(),
+    waitingGrants: once(async () => {
+      const { commands, control } = await plane();
+      if (commands !== "topic" || (await controlStream())) return [];
+      return waitingGrants(await iggy(), control).catch(ifForbidden([]));
+    }),
     shared: reader("shared"),
     fresh: reader("fresh"),
     touched: streams.touched,

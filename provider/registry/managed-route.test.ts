@@ -80,6 +80,45 @@ describe("waiting for an effect", () => {
     expect(proxy.log).toHaveLength(2);
   });
 
+  test("on a plane that shows commands at once, those of one append are confirmed by one list", async () => {
+    const { deployment, proxy } = await start({ dialect: "targets" });
+    await deployment.apply(register("first"));
+    proxy.log.length = 0;
+    await times(40, (index) => deployment.apply(register(`p${index}`)));
+    expect([/POST .*messages/, /projections\?/, /projections\//].map((path) => count(proxy, path))).toEqual([1, 1, 0]);
+  });
+
+  test.each([undefined, "shop"])("a crowd sees what others changed, with the scope %s", async (scope) => {
+    const { deployment, witness, proxy } = await start({ dialect: "index" }, { scope });
+    const other = witness();
+    await times(7, (n) => other.apply(register(`p${n}`)));
+    await times(6, (n) => other.apply(bind("index", `t${n}`, `p${n}`)));
+    const ids = await times(6, async (n) => (await allocated(other, `S${n}`)).id);
+    const source = (n: number) => ({ stream: "shop", topic: `t${n}` });
+    const bound = async () =>
+      (await times(6, (n) => deployment.fresh.binding(source(n), [`p${n}`]))).map(
+        (one: any) => one?.default_projection ?? one,
+      );
+    await Promise.all([deployment.shared.projections(), deployment.shared.schemas()]);
+
+    await other.apply(bind("index", "t0", "p6"));
+    await times(2, (n) => other.apply({ type: "RemoveBinding", source: source(n + 1), projection_ref: null }));
+    await times(2, (n) => other.apply({ type: "DropProjection", id: `p${n + 2}` }));
+    await other.apply({ type: "DropSchema", id: ids[0]! });
+    expect(await bound()).toEqual(["p6", undefined, "hidden", "hidden", "p4", "p5"]);
+    const schemas = await Promise.all([...ids.slice(0, 3), 99].map((id) => deployment.fresh.schema(id)));
+    expect(schemas.map((entry) => entry?.dropped)).toEqual([true, false, false, undefined]);
+    expect(count(proxy, /(projections|schemas)\/./)).toBe(0);
+    // What nobody asked for is still known.
+    expect(await deployment.shared.schemas()).toHaveLength(6);
+  });
+
+  test("a crowd does not take a list of something else for one without its projections", async () => {
+    const { deployment, proxy } = await start({ dialect: "targets" });
+    proxy.faults.onRequest = first(/projections\?/, json(200, [{ name: "sign in" }]));
+    await expect(times(8, (n) => deployment.fresh.projection(`p${n}`))).rejects.toThrow("deployment/bad-reply");
+  });
+
   test("a proxy's 404 is not a projection that is gone", async () => {
     const { deployment, proxy } = await start({ dialect: "targets" });
     proxy.faults.onRequest = first(/projections/, { status: 404, body: "<h1>Not Found</h1>" });

@@ -113,6 +113,8 @@ export interface Deployment {
   describe(): Promise<DeploymentInfo>;
   /** Its birth identifies the deployment. `undefined` while there is none, or when it may not be read. */
   controlStream(): Promise<StreamDetails | undefined>;
+  /** Who could get rights on the control stream, while that is yet to be made. It reads every user, once. */
+  waitingGrants(): Promise<Finding[]>;
   /** One view for the whole run, loaded on first use and kept up with this process's writes. For checks and refresh. */
   readonly shared: Reader;
   /** Every answer comes from a read that began after the call. For the guards before a write. */

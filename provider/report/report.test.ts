@@ -97,6 +97,14 @@ test("an error after a refresh is said to start from the live value", async () =
   expect(toMarkdown(await reportOf([], { diagnostics }))).not.toContain("changed outside this stack");
 });
 
+test("a time to live that applies again counts as a loss of rows, also without the deployment", async () => {
+  const resumed = finding("retention/resumed", "retention", "It applies again.", "Write to another table.");
+  const message = formatFinding(resumed, { kind: "ProjectionBinding", name: "shop/orders" });
+  expect(verdictOf(await reportOf([], { diagnostics: [{ severity: "warning", message }] }))).toContain(
+    "can delete data",
+  );
+});
+
 const editOf = async (kind: string, { id, old }, edit: object) => {
   const { changes } = await reportOf([step("update", kind, "it", { id, old, next: { ...old, ...edit } })]);
   return [...changes[0]!.edits, ...changes[0]!.effects.map(({ text }) => text)];

@@ -234,6 +234,9 @@ test("a grant that the control stream could get is named before that stream is m
   const heirs = async () => (await preview(stack, schema)).findings.filter(({ code }) => code === "grant/inherited");
   expect(await heirs()).toMatchObject([{ message: expect.stringMatching(/"ghost".*"_agdx"/) }]);
 
+  const onlyStream = await preview(stack, { shop: ["Stream", { name: "shop" }] } as any);
+  expect(onlyStream.findings.map(({ code }) => code)).not.toContain("grant/inherited");
+
   await deployment.iggy.users.delete("ghost");
   expect(await heirs()).toEqual([]);
 });

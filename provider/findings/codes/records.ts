@@ -29,9 +29,12 @@ export const recordCodes = {
   "binding/removed": warning(
     "A topic loses its binding, so its records no longer become rows. `plan` fails this when a binding moves away from running producers.",
   ),
-  "retention/resumed": warning(
-    "A table that had no binding gets its time to live again, which deletes the rows that have outlived it since.",
-  ),
+  "retention/resumed": {
+    ...warning(
+      "A table that had no binding gets its time to live again, which deletes the rows that have outlived it since.",
+    ),
+    loses: true,
+  },
   "retention/unchecked": warning(
     "The control log could not be read, so a new binding's retention was not compared with its table's last one.",
   ),
