@@ -1,9 +1,11 @@
 // Follows the two pages that a newcomer reads first, and holds what they show to what the commands print.
 import { execFile } from "node:child_process";
-import { chmodSync } from "node:fs";
+import { chmodSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { promisify } from "node:util";
 import { PLANNING } from "../provider/lifecycle/planning";
+import { serveLocal } from "../provider/local";
+import { engineEnvironment } from "../tools/project";
 import { openStack, succeeded } from "./support";
 import { blocks } from "./support/manual";
 
@@ -92,4 +94,34 @@ test("getting started leads to rows, to a plan that fails, and to the previews i
     ok: true,
     changes: { order: "replace" },
   });
+});
+
+test("its commands for a server pass doctor, and leave settings with which the program goes up", async () => {
+  const server = await serveLocal({ dialect: "index", token: "a-token" });
+  try {
+    const files = { "order.avsc": SCHEMA, "index.ts": blocks(PAGE, "ts")[0]! };
+    const { folder } = await openStack({ files });
+    const script = blocks(PAGE, "sh")
+      .filter((block) => /LASERDATA_(TOKEN|SCOPE)/.test(block))
+      .join("")
+      .replaceAll("https://laser.example.com", server.url)
+      .replace("...", "a-token")
+      .replace("npx ", "node_modules/.bin/");
+    const env = { ...process.env, ...engineEnvironment(folder) };
+    const { stdout } = await promisify(execFile)("sh", ["-ec", `${script}pulumi config --json >config.json`], {
+      cwd: folder,
+      env,
+    });
+    expect(stdout).toContain(server.url);
+
+    const saved = Object.entries<any>(JSON.parse(readFileSync(join(folder, "config.json"), "utf8")));
+    const config = Object.fromEntries(saved.map(([key, { value }]) => [key.replace("laserdata:", ""), value]));
+    expect(config).toEqual({ url: server.url, scope: "shop" });
+    const prod = await openStack({ config, files });
+    expect(succeeded(await prod.up(undefined, { env: { LASERDATA_TOKEN: "a-token" } })).outputs).toEqual({
+      schemaId: 1,
+    });
+  } finally {
+    await server.close();
+  }
 });

@@ -2,10 +2,11 @@
 import { execFile } from "node:child_process";
 import { copyFileSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { engineEnvironment, forgetAmbientSettings, ROOT } from "../../tools/project";
+import { blocks } from "../support/manual";
 
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), "laserdata-package-")));
 const PNPM = ["npx", "--yes", "pnpm@10"];
@@ -111,6 +112,26 @@ test.each([
         await run(folder, ["node_modules/.bin/pulumi-laserdata", "check", "a.proto", "a.proto", "--json"], env),
       ).same,
     ).toBe(true);
+  },
+  TIMEOUT,
+);
+
+test(
+  "the commands of getting started make a project in an empty folder, and its program goes up",
+  async () => {
+    const page = "docs/getting-started.md";
+    const [clone, folder] = ["pulumi-laserdata", "shop"].map((name) => join(scratch, name)) as [string, string];
+    for (const made of [clone, folder]) mkdirSync(made);
+    copyFileSync(tarball, join(clone, basename(tarball)));
+    // The commands log in, and choose the passphrase, themselves.
+    const { PULUMI_BACKEND_URL, PULUMI_CONFIG_PASSPHRASE, ...env } = engineEnvironment(folder);
+    const commands = blocks(page, "sh")[1]!.replace("pulumi login", `export HOME=${folder}\npulumi login`);
+    writeFileSync(join(folder, "order.avsc"), blocks(page, "json")[0]!);
+    writeFileSync(join(folder, "index.ts"), blocks(page, "ts")[0]!);
+    writeFileSync(join(folder, "up.js"), driver('require("./index.js")').replace("Stack.create", "Stack.select"));
+    const compile = "node_modules/.bin/tsc --strict --skipLibCheck --module nodenext index.ts";
+    const printed = await run(folder, ["sh", "-ec", `${commands}${compile}\nnode up.js`], env);
+    expect(printed.trimEnd().split("\n").at(-1)).toBe("1");
   },
   TIMEOUT,
 );
