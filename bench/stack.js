@@ -80,7 +80,14 @@ const byDifference = (_, pairs) =>
 
 const parts = {
   large: () => compare("1,000 resources", { size: 1000, operations, floor: true }, RUNS, byRatio),
-  huge: () => compare("5,000 resources", { size: 5000, operations, floor: true }, Math.min(RUNS, 3), byRatio),
+  // A no-change up asks the provider what a preview does.
+  huge: () =>
+    compare(
+      "5,000 resources",
+      { size: 5000, operations: operations.filter((name) => name !== "up"), floor: true },
+      Math.min(RUNS, 3),
+      byRatio,
+    ),
   small: () => compare("100 resources", { size: 100, operations }, Math.min(RUNS, 5), byDifference),
   checkpoints: () =>
     compare("1,000 resources with checkpoints", { size: 1000, operations: ["create"], checkpoints: true }, 1, byRatio),

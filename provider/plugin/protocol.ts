@@ -1,7 +1,7 @@
 import { Root, type IField, type Type } from "protobufjs/light";
 
 // The part of Pulumi's provider protocol that the plugin speaks. Pulumi's generated classes build an object for every
-// value of a resource's properties, which costs more than checking them. Here properties stay bytes, for values.ts.
+// value of a resource's properties, which is slow. Here properties stay bytes, for values.ts.
 
 export const DiffChanges = { none: 1, some: 2 } as const;
 export const DiffKind = { add: 0, addReplace: 1, delete: 2, deleteReplace: 3, update: 4, updateReplace: 5 } as const;
