@@ -22,26 +22,27 @@ export const UNKNOWN_MARKERS: ReadonlySet<unknown> = new Set([
   "dd056dcd-154b-4c76-9bd3-c8f88648b5ff",
 ]);
 
-/** A copy without `undefined`, which the host cannot send. */
-function replacing(value: unknown, replace: (leaf: unknown) => unknown): unknown {
-  if (typeof value !== "object" || value === null) return replace(value ?? null);
-  if (Array.isArray(value)) return value.map((item) => replacing(item, replace));
-  const given = Object.entries(value).filter(([, inner]) => inner !== undefined);
-  return Object.fromEntries(given.map(([key, inner]) => [key, replacing(inner, replace)]));
+/** As JSON has it: without `undefined`, which the host cannot send, and with `NaN` as null, which counts as not set. */
+function replacing(props: Props, markers: ReadonlySet<unknown>, by: string): Props {
+  const within = (value: unknown): boolean =>
+    typeof value === "object" && value !== null ? Object.values(value).some(within) : markers.has(value);
+  // A replacer makes the native printer several times slower.
+  const replacer = within(props)
+    ? (_: string, value: unknown): unknown => (markers.has(value) ? by : value)
+    : undefined;
+  return JSON.parse(JSON.stringify(props, replacer)) as Props;
 }
-
-const holdsMarker = (value: unknown): boolean =>
-  typeof value === "object" && value !== null ? Object.values(value).some(holdsMarker) : UNKNOWN_MARKERS.has(value);
 
 export function fromEngine({ [PROVIDER]: provider, [SECRETS]: secrets, [RESOURCE]: resource, ...props }: Props): Props {
-  if (!holdsMarker(props)) return props;
-  return replacing(props, (leaf) => (UNKNOWN_MARKERS.has(leaf) ? UNKNOWN : leaf)) as Props;
+  return replacing(props, UNKNOWN_MARKERS, UNKNOWN);
 }
+
+const OUR_MARKER = new Set([UNKNOWN]);
 
 /** The lifecycle's result, with the adapter's own keys as they were in the request. */
 export function toEngine(props: Props, request: Props): Props {
   const whole = { ...props, [PROVIDER]: request[PROVIDER], [SECRETS]: request[SECRETS] };
-  return replacing(whole, (leaf) => (leaf === UNKNOWN ? UNKNOWN_STRING : leaf)) as Props;
+  return replacing(whole, OUR_MARKER, UNKNOWN_STRING);
 }
 
 export function secretsOf(...requests: readonly Props[]): string[] {
