@@ -85,7 +85,7 @@ const parts = {
     compare(
       "5,000 resources",
       { size: 5000, operations: operations.filter((name) => name !== "up"), floor: true },
-      Math.min(RUNS, 3),
+      1,
       byRatio,
     ),
   small: () => compare("100 resources", { size: 100, operations }, Math.min(RUNS, 5), byDifference),

@@ -5,7 +5,8 @@ const { Session } = require("node:inspector");
 const { saveReading } = require("./reading");
 
 const PARTS = {
-  "gRPC and Pulumi": /node_modules\/(@grpc|@pulumi|google-protobuf)\/|node:internal\/http2\/|^provider\/plugin\/(protocol|struct)/,
+  "gRPC and Pulumi":
+    /node_modules\/(@grpc|@pulumi|google-protobuf)\/|node:internal\/http2\/|^provider\/plugin\/(protocol|struct)/,
   "HTTP and registry": /^provider\/(iggy|registry|wire)\/|node:_?http/,
   "Parsing inputs and state": /node_modules\/zod\//,
   Schemas: /^provider\/(schemas|records)\//,
