@@ -125,7 +125,8 @@ test(
     copyFileSync(tarball, join(clone, basename(tarball)));
     // The commands log in, and choose the passphrase, themselves.
     const { PULUMI_BACKEND_URL, PULUMI_CONFIG_PASSPHRASE, ...env } = engineEnvironment(folder);
-    const commands = blocks(page, "sh")[1]!.replace("pulumi login", `export HOME=${folder}\npulumi login`);
+    // `--local` would keep the stack in the home folder of whoever runs the test.
+    const commands = blocks(page, "sh")[1]!.replace("--local", '"file://$PWD"');
     writeFileSync(join(folder, "order.avsc"), blocks(page, "json")[0]!);
     writeFileSync(join(folder, "index.ts"), blocks(page, "ts")[0]!);
     writeFileSync(join(folder, "up.js"), driver('require("./index.js")').replace("Stack.create", "Stack.select"));
