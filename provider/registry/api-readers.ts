@@ -28,14 +28,15 @@ export function apiReaders(
   /** How long the last list was. */
   const sizes = { schemas: 0, projections: 0 };
 
-  const listSchemas = (): Promise<boolean> =>
-    reads.get("schemas", async () => {
-      const at = view.now();
-      const listing = await api.schemas();
-      sizes.schemas = listing.size;
-      view.sawSchemas(listing, at);
-      return listing.whole;
-    });
+  async function readSchemas(only?: readonly number[]): Promise<boolean> {
+    const at = view.now();
+    const listing = await api.schemas(only);
+    sizes.schemas = listing.size;
+    view.sawSchemas(listing, at, only);
+    return listing.whole;
+  }
+
+  const listSchemas = (): Promise<boolean> => reads.get("schemas", () => readSchemas());
 
   // Where no graphs are advertised, nobody has had a reason to grant them.
   const asking = <T>(family: Family, read: Promise<T>, none: T): Promise<T> =>
@@ -48,14 +49,15 @@ export function apiReaders(
     return joined(...(await Promise.all(families)));
   }
 
-  const listProjections = (): Promise<boolean> =>
-    reads.get("projections", async () => {
-      const at = view.now();
-      const listing = await bothFamilies();
-      sizes.projections = listing.size;
-      view.sawProjections(listing, at);
-      return listing.whole;
-    });
+  async function readProjections(only?: Wanted): Promise<boolean> {
+    const at = view.now();
+    const listing = await bothFamilies(undefined, only);
+    sizes.projections = listing.size;
+    view.sawProjections(listing, at, only);
+    return listing.whole;
+  }
+
+  const listProjections = (): Promise<boolean> => reads.get("projections", () => readProjections());
 
   /** A binding that admits none of the expected projections, such as another stack's. */
   async function boundElsewhere(source: Source): Promise<Binding | undefined> {
@@ -98,26 +100,9 @@ export function apiReaders(
     (scope === undefined ? undefined : await boundElsewhere(source)) ??
     (view.anyRegistered(through) ? undefined : "hidden");
 
-  async function listSomeSchemas(ids: readonly number[]): Promise<boolean> {
-    const at = view.now();
-    const listing = await api.schemas(ids);
-    sizes.schemas = listing.size;
-    view.sawSchemas(listing, at, ids);
-    return listing.whole;
-  }
-
-  async function listSomeProjections(asks: readonly Wanted[]): Promise<boolean> {
-    const at = view.now();
-    const only = { ids: asks.flatMap(({ ids }) => ids), sources: asks.flatMap(({ sources }) => sources) };
-    const listing = await bothFamilies(undefined, only);
-    sizes.projections = listing.size;
-    view.sawProjections(listing, at, only);
-    return listing.whole;
-  }
-
-  const listedWithSchema = listingForCrowds(listSomeSchemas, () => sizes.schemas);
-  const listedWith = listingForCrowds(
-    listSomeProjections,
+  const listedWithSchema = listingForCrowds<number, boolean>(readSchemas, () => sizes.schemas);
+  const listedWith = listingForCrowds<Wanted, boolean>(
+    (asks) => readProjections({ ids: asks.flatMap(({ ids }) => ids), sources: asks.flatMap(({ sources }) => sources) }),
     () => sizes.projections,
     ({ ids, sources }) => sources.map(sourceKey)[0] ?? ids[0],
   );
