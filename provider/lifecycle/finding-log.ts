@@ -3,6 +3,8 @@ import type { Call } from "./types";
 
 /** Takes the findings about one resource in one operation, and applies its waivers and its secrecy to them. */
 export class FindingLog {
+  private named: Subject | undefined;
+
   constructor(
     /** Most steps have no finding, and need no name. */
     private readonly name: () => Subject,
@@ -15,7 +17,7 @@ export class FindingLog {
   ) {}
 
   get subject(): Subject {
-    return this.name();
+    return (this.named ??= this.name());
   }
 
   /** Logs what does not fail the step, and returns what does. */
