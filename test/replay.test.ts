@@ -243,9 +243,12 @@ test("it warns of a target that keeps less than the source holds", async () => {
   expect((await run({ to: small })).codes).toEqual(["replay/target-small"]);
 });
 
-test("it takes no record to a topic that has its copy by way of a third", async () => {
+test.each([
+  ["a short name", "between"],
+  ["a name too long for its progress topics", "between".repeat(30)],
+])("it takes no record to a topic that has its copy by way of a third with %s", async (_, topic) => {
   const { write, run, held, create } = await world();
-  const between = { stream: "shop", topic: "between" };
+  const between = { stream: "shop", topic };
   await create(between, 1);
   await write(["a0"]);
   await run({ to: between });

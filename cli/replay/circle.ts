@@ -28,7 +28,7 @@ export async function checkNoneReturns(
 export async function checkNoOtherWay(iggy: Iggy, progressStream: string, { from, to }: Copying): Promise<void> {
   const names = (await iggy.topics(progressStream).catch(ifForbidden([]))).map(({ name }) => name);
   if (names.includes(ledgerTopic(progressStream, from, to).topic)) return;
-  const replays = names.map(replayOf);
+  const replays = await Promise.all(names.map((topic) => replayOf(iggy, { stream: progressStream, topic })));
   const feeding = (key: string): Set<string> => {
     const found = new Set([key]);
     for (const one of found) for (const [source, target] of replays) if (target === one) found.add(source);

@@ -1,7 +1,7 @@
 import { createHash, randomUUID } from "node:crypto";
 import { z } from "zod";
 import { failure } from "../../provider/findings";
-import { topicName, type Iggy } from "../../provider/iggy";
+import { failedWith, topicName, type Iggy } from "../../provider/iggy";
 import { DURABLE_OPTIONS } from "../../provider/registry";
 import { sourceKey, type Source } from "../../provider/wire";
 import { progressShape } from "./progress";
@@ -16,6 +16,8 @@ const entryShape = z.object({
   /** The target holds no copy that `progress` lacks. */
   settled: z.boolean(),
   progress: progressShape,
+  /** The keys of the two topics, which a long name has no room for. Earlier releases left them out. */
+  between: z.tuple([z.string(), z.string()]).optional(),
 });
 
 export type Entry = z.infer<typeof entryShape>;
@@ -35,10 +37,17 @@ export function ledgerTopic(stream: string, from: Source, to: Source): Source {
   return { stream, topic: name.length > NAME_BYTES ? `${name.slice(0, NAME_BYTES)} ${digest}` : name };
 }
 
-/** The keys of the two topics that a progress topic is named after. */
-export function replayOf(name: string): [source: string, target: string] {
-  const [source = "", target = ""] = name.split(" to ");
-  return [source, target];
+type Keys = [source: string, target: string];
+
+/** The keys of the two topics that a progress topic is about: from its name, or from its last entry where that is cut. */
+export async function replayOf(iggy: Iggy, topic: Source): Promise<Keys> {
+  const [source = "", target = ""] = topic.topic.split(" to ");
+  if (topic.topic.length <= NAME_BYTES) return [source, target];
+  // Another replay's progress that cannot be read is no reason to stop this one.
+  const tail = await new Ledger(iggy, topic).tail().catch((error: unknown) => {
+    if (!failedWith(error, "deployment/forbidden") && !failedWith(error, "replay/bad-progress")) throw error;
+  });
+  return tail?.entry?.between ?? [source, target];
 }
 
 /**
@@ -51,6 +60,7 @@ export class Ledger {
   constructor(
     private readonly iggy: Iggy,
     readonly topic: Source,
+    private readonly between?: Keys,
   ) {}
 
   async create(): Promise<void> {
@@ -81,7 +91,8 @@ export class Ledger {
 
   /** Appends an entry that counts only if nothing came after `tail`. Gives the new tail, which shows whether it did. */
   async append(tail: Tail, entry: Pick<Entry, "holdMs" | "settled" | "progress">): Promise<Tail> {
-    const payload = Buffer.from(JSON.stringify({ v: 1, at: tail.next, run: this.run, ...entry } satisfies Entry));
+    const { run, between } = this;
+    const payload = Buffer.from(JSON.stringify({ v: 1, at: tail.next, run, between, ...entry } satisfies Entry));
     await this.iggy.send(this.topic, { kind: "partition", id: 0 }, [{ payload }]);
     // A crash must not bring back an entry that says the target holds no more.
     if ((await this.iggy.server()).generation === "0.8") await this.iggy.flush(this.topic, 0);

@@ -153,7 +153,7 @@ export class Replay {
     if (request.sinceMicros === undefined) await checkNoOtherWay(this.iggy, progressStream, request);
     this.room = (await this.iggy.topic(to).catch(ifForbidden(undefined)))?.maxBytes ?? Infinity;
     this.stamper = await Stamper.open(deployment, request, (one) => this.listener.warn(one));
-    this.ledger = new Ledger(this.iggy, ledgerTopic(progressStream, from, to));
+    this.ledger = new Ledger(this.iggy, ledgerTopic(progressStream, from, to), [sourceKey(from), sourceKey(to)]);
     await this.ledger.create();
   }
 
