@@ -77,7 +77,11 @@ export const ifLoginFails = ifFailedWith("deployment/login-failed");
 
 export type Topology = Pick<
   Iggy,
-  `${"stream" | "topic"}${"" | "s"}` | `${"create" | "delete"}${"Stream" | "Topic"}` | "updateTopic" | "setPartitions"
+  | `${"stream" | "topic"}${"" | "s"}`
+  | `${"create" | "delete"}${"Stream" | "Topic"}`
+  | "topicsNamed"
+  | "updateTopic"
+  | "setPartitions"
 >;
 
 /** What decides a write must not come from a node that trails the leader. */
@@ -155,15 +159,26 @@ export function topology(http: HttpClient, server: Iggy["server"]): Topology {
     (await get(streamPath(name), "read_streams", (json) => [toStream(json)], options))[0];
   const topic: Topology["topic"] = async (source, options) =>
     (await get(topicPath(source), "read_topics", (json) => [toTopic(json)], options))[0];
+  const topicList = async (
+    name: string,
+    parse: (all: unknown[]) => TopicDetails[],
+    options?: CallOptions,
+  ): Promise<TopicDetails[]> =>
+    get(`${streamPath(name)}/topics`, "read_topics", (json) => parse(json as unknown[]), options);
 
   return {
     stream,
     topic,
     streams: () => get("/streams", "read_streams", (json) => (json as unknown[]).map(toStream)),
-    async topics(name, options, wants = () => true) {
-      const isWanted = (json: unknown): boolean => wants(topicNameJson(json));
-      const parse = (json: unknown): TopicDetails[] => (json as unknown[]).filter(isWanted).map(toTopic);
-      return get(`${streamPath(name)}/topics`, "read_topics", parse, options);
+    topics: (name, options) => topicList(name, (all) => all.map(toTopic), options),
+    async topicsNamed(name, names, options) {
+      const wanted = new Set(names);
+      let size = 0;
+      const pick = (all: unknown[]): TopicDetails[] => {
+        size = all.length;
+        return all.filter((json) => wanted.has(topicNameJson(json))).map(toTopic);
+      };
+      return { items: await topicList(name, pick, options), size };
     },
 
     createStream: (name) => {

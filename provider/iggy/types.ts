@@ -139,8 +139,13 @@ export interface Iggy {
   createStream(name: string): Promise<StreamDetails | "exists">;
   deleteStream(name: string): Promise<void>;
 
-  /** `wants` is asked of every name, and the topics that it refuses are left out unparsed. */
-  topics(stream: string, options?: CallOptions, wants?: (name: string) => boolean): Promise<TopicDetails[]>;
+  topics(stream: string, options?: CallOptions): Promise<TopicDetails[]>;
+  /** One list, of which only the named topics are parsed. `size` is how many it had in all. */
+  topicsNamed(
+    stream: string,
+    names: readonly string[],
+    options?: CallOptions,
+  ): Promise<{ items: TopicDetails[]; size: number }>;
   topic(source: Source, options?: CallOptions): Promise<TopicDetails | undefined>;
   /** `seenAbsent`: the caller has just read that there is none, so it is not looked for first. */
   createTopic(source: Source, topic: NewTopic, seenAbsent?: boolean): Promise<TopicDetails | "exists">;

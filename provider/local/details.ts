@@ -25,7 +25,7 @@ const SUMMARIES = `SELECT json_group_array(json_array(id, created_at, json(name)
   FROM (SELECT topics.id, topics.created_at, name, settings, total(bytes) AS bytes,
           total(next_offset - first_offset) AS messages, count(partitions.key) AS count
         FROM topics LEFT JOIN partitions ON topic = topics.key
-        WHERE stream = ?1 AND topics.id BETWEEN ?2 AND ?3 GROUP BY topics.id ORDER BY topics.id)`;
+        WHERE stream = ? GROUP BY topics.id ORDER BY topics.id)`;
 
 type Summary = [
   id: number,
@@ -37,9 +37,8 @@ type Summary = [
   count: number,
 ];
 
-/** Of every topic of a stream, or of the one with this id. */
-export function topicSummaries(db: Database, stream: number, only?: number): object[] {
-  const { rows } = db.get(SUMMARIES, stream, only ?? 0, only ?? Number.MAX_SAFE_INTEGER) as { rows: string };
+export function topicSummaries(db: Database, stream: number): object[] {
+  const { rows } = db.get(SUMMARIES, stream) as { rows: string };
   // Most topics of a stream have the same settings.
   const shown = new Map<string, object>();
   return (JSON.parse(rows) as Summary[]).map(
@@ -60,7 +59,16 @@ export function topicDetails(db: Database, topic: Topic): object {
     current_offset: lastOffset(partition),
     ...totals([partition]),
   }));
-  return { ...topicSummaries(db, topic.stream, topic.id)[0], partitions };
+  const { id, created_at, name, settings } = topic;
+  return {
+    id,
+    created_at,
+    name,
+    ...totals(stored),
+    partitions_count: stored.length,
+    ...settingsJson(settings),
+    partitions,
+  };
 }
 
 export function streamSummary(db: Database, stream: Stream): object {

@@ -47,9 +47,9 @@ export function streamReaders(
   function listedWith({ stream, topic }: Source): Promise<Map<string, TopicDetails> | undefined> {
     let size = 0;
     const list = async (names: readonly string[]): Promise<Map<string, TopicDetails>> => {
-      const wanted = new Set(names);
-      size = 0;
-      return index(await (await iggy()).topics(stream, LEADER, (name) => ++size > 0 && wanted.has(name)));
+      const listing = await (await iggy()).topicsNamed(stream, names, LEADER);
+      size = listing.size;
+      return index(listing.items);
     };
     const crowd = crowds.get(stream) ?? listingForCrowds(list, () => size * TOPIC_WEIGHT);
     crowds.set(stream, crowd);
