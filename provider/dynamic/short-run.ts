@@ -1,19 +1,16 @@
 import { setFlagsFromString } from "node:v8";
 
-/** The first steps all wait for one list, from which V8 would conclude that every step's objects live long. */
-const COLLECT_YOUNG = "--no-allocation-site-pretenuring";
+const FLAGS = [
+  // A provider lives for seconds, and inlining is most of what it costs to optimise code that will not run for long.
+  "--no-turbo-inlining",
+  // The first steps all wait for one list, from which V8 would conclude that every step's objects live long.
+  "--no-allocation-site-pretenuring",
+];
 
-/** By Node's major version, because V8 prints an error for a flag that it does not know. */
-const FLAGS: Readonly<Record<string, readonly string[]>> = {
-  20: [COLLECT_YOUNG, "--interrupt-budget=1000000"],
-  22: [COLLECT_YOUNG, "--invocation-count-for-turbofan=30000"],
-  24: [COLLECT_YOUNG, "--invocation-count-for-turbofan=30000"],
-};
+/** V8 prints an error for a flag that it does not know, and a later one may have dropped these. */
+const LAST_NODE_TRIED = 24;
 
-/**
- * A provider lives for seconds, and runs much code a few thousand times each. Optimising all of it takes a third of the
- * process's CPU time, which the engine and the program then lack. So V8 is told to optimise only what is far hotter.
- */
+/** Leaves to the engine and the program the CPU time that V8 would spend on making this process quick in the long run. */
 export function tuneForShortRun(): void {
-  for (const flag of FLAGS[parseInt(process.versions.node)] ?? []) setFlagsFromString(flag);
+  if (parseInt(process.versions.node) <= LAST_NODE_TRIED) for (const flag of FLAGS) setFlagsFromString(flag);
 }
