@@ -1,3 +1,4 @@
+import { plain } from "../lifecycle/plain";
 import { UNKNOWN, type Props } from "../lifecycle/types";
 
 /** Where Pulumi keeps the shim. */
@@ -22,27 +23,17 @@ export const UNKNOWN_MARKERS: ReadonlySet<unknown> = new Set([
   "dd056dcd-154b-4c76-9bd3-c8f88648b5ff",
 ]);
 
-/** As JSON has it: without `undefined`, which the host cannot send, and with `NaN` as null, which counts as not set. */
-function replacing(props: Props, markers: ReadonlySet<unknown>, by: string): Props {
-  const within = (value: unknown): boolean =>
-    typeof value === "object" && value !== null ? Object.values(value).some(within) : markers.has(value);
-  // A replacer makes the native printer several times slower.
-  const replacer = within(props)
-    ? (_: string, value: unknown): unknown => (markers.has(value) ? by : value)
-    : undefined;
-  return JSON.parse(JSON.stringify(props, replacer)) as Props;
-}
-
+/** `NaN` becomes null, which counts as not set. */
 export function fromEngine({ [PROVIDER]: provider, [SECRETS]: secrets, [RESOURCE]: resource, ...props }: Props): Props {
-  return replacing(props, UNKNOWN_MARKERS, UNKNOWN);
+  return plain(props, UNKNOWN_MARKERS, UNKNOWN);
 }
 
 const OUR_MARKER = new Set([UNKNOWN]);
 
 /** The lifecycle's result, with the adapter's own keys as they were in the request. */
 export function toEngine(props: Props, request: Props): Props {
-  const whole = { ...props, [PROVIDER]: request[PROVIDER], [SECRETS]: request[SECRETS] };
-  return replacing(whole, OUR_MARKER, UNKNOWN_STRING);
+  const own = [PROVIDER, SECRETS].filter((key) => key in request).map((key) => [key, request[key]] as const);
+  return plain({ ...props, ...Object.fromEntries(own) }, OUR_MARKER, UNKNOWN_STRING);
 }
 
 export function secretsOf(...requests: readonly Props[]): string[] {

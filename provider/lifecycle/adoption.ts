@@ -2,7 +2,7 @@ import { finding, quoting, type Finding } from "../findings";
 import type { Behaviour, CommonInputs, Live, Observed } from "./behaviour";
 import { parseInputs, pathText, type Draft } from "./draft";
 import { differences, isSent } from "./plan";
-import { plain } from "./state";
+import { plain } from "./plain";
 import type { Props } from "./types";
 import { shown } from "./wording";
 

@@ -8,7 +8,8 @@ import { differences, isSent } from "./plan";
 import { read } from "./read";
 import { objectKey } from "./ownership";
 import type { FindingLog } from "./finding-log";
-import { fromStored, plain } from "./state";
+import { plain } from "./plain";
+import { fromStored } from "./state";
 import { keyOf, logFor, type Operation } from "./operation";
 import type { Checked, Plan, Props, Stored } from "./types";
 import { shown } from "./wording";
@@ -50,8 +51,13 @@ async function look<I extends CommonInputs>(
   stored: Stored,
   log: FindingLog,
 ): Promise<Sighting | undefined> {
+  const { draft, memory } = fromStored(op.behaviour, stored);
   // A command that was not seen applied may be yet, so its object's absence says nothing.
-  if (fromStored(op.behaviour, stored).memory.pending) return undefined;
+  if (memory.pending) return undefined;
+  // A refresh diffs what it has just read, with no check between.
+  const { run } = op.provider;
+  if (run.wasRead(op.kind, stored.id) && !run.wasChecked(op.kind, keyOf(op.behaviour, draft.values) ?? ""))
+    return undefined;
   if (typeof (await op.provider.reach(log)) === "string") return undefined;
   try {
     return (await read(op, stored.id, stored.state, undefined)) ?? "gone";

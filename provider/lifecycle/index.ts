@@ -39,7 +39,10 @@ export function lifecycleOf(resources: Resources, options: LifecycleOptions, ope
     preview: (kind, old, inputs) =>
       previewState(resources.behaviourOf(kind), old && provider.run.lastSeen(kind, old), inputs),
     create: async (kind, inputs, call) => create(writing(kind, call), inputs),
-    read: (kind, id, state, oldInputs, call) => read(op(kind, call), id, state, oldInputs),
+    read(kind, id, state, oldInputs, call) {
+      provider.run.noteRead(kind, id);
+      return read(op(kind, call), id, state, oldInputs);
+    },
     update: async (kind, old, inputs, call) =>
       (options.showDrift ? updateLive : update)(writing(kind, call), old, inputs),
     delete: async (kind, old, call) => remove(writing(kind, call), old),

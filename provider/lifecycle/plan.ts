@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Behaviour, CommonInputs } from "./behaviour";
 import { complete, isProps, valueAt, type Draft, type Path } from "./draft";
-import { plain } from "./state";
+import { plain } from "./plain";
 import type { Change, Plan, Props } from "./types";
 
 function differingPaths(old: unknown, next: unknown, path: Path): Path[] {
@@ -35,7 +35,7 @@ export async function differences<I extends CommonInputs>(
     before && after
       ? [await behaviour.canonical(before, id), await behaviour.canonical(after, id)]
       : [parsed(old), parsed(next)]
-  ).map(plain);
+  ).map((props) => plain(props));
   return differingPaths(from, to, []).map((path) => ({ path, old: valueAt(from, path), next: valueAt(to, path) }));
 }
 

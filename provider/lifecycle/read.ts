@@ -6,7 +6,8 @@ import { parseInputs, type Draft } from "./draft";
 import { identityOf, mismatch } from "./identity";
 import { differences } from "./plan";
 import { found } from "./rules";
-import { fromStored, plain, toStored } from "./state";
+import { plain } from "./plain";
+import { fromStored, toStored } from "./state";
 import { withSubject, logFor, type Operation } from "./operation";
 import type { Props, Stored } from "./types";
 

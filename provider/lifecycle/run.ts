@@ -21,6 +21,8 @@ interface Known {
   owner?: string;
   /** Its resource has been checked, and keeps it or is replaced by another. */
   checked?: "stays" | "leaves";
+  /** The engine has asked for a read of it. */
+  read?: true;
   /** A delete left it in place for a declaration, in the state that named it as this stack's. */
   spared?: Spared;
   /** A diff found it to differ from its state. `undefined` is gone. */
@@ -84,6 +86,14 @@ export class Run {
 
   wasChecked(kind: string, key: string): boolean {
     return this.about(kind, key).checked !== undefined;
+  }
+
+  noteRead(kind: string, id: string): void {
+    this.about(kind, id).read = true;
+  }
+
+  wasRead(kind: string, id: string): boolean {
+    return this.about(kind, id).read === true;
   }
 
   isLeaving(kind: string, key: string): boolean {

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { failure } from "../findings";
 import type { Behaviour, CommonInputs, Recorded, Result } from "./behaviour";
 import { parseInputs, type Draft } from "./draft";
+import { plain } from "./plain";
 import { MEMORY, type Props, type Stored } from "./types";
 
 const FORMAT = 1;
@@ -24,11 +25,6 @@ export interface Memory {
   readonly pending?: string;
   /** A refresh found something that the inputs cannot show. Names the input to report the update under. */
   readonly drifted?: string;
-}
-
-/** As JSON: no `undefined` at any depth. */
-export function plain(props: Props): Props {
-  return JSON.parse(JSON.stringify(props)) as Props;
 }
 
 export function toStored(inputKeys: readonly string[], inputs: Props, { id, outputs = {}, memory }: Result): Stored {

@@ -4,7 +4,7 @@ import type { Request, Response } from "./protocol";
 import { checkFailures, diffResponse, InitFailed } from "./responses";
 import { givenSecrets, hidingNewSecrets, sendSecretly } from "./secrecy";
 import { kindOf, lookupOf } from "./tokens";
-import { receive, send } from "./values";
+import { receive, secretsIn, send } from "./values";
 
 /** What a request about a resource is answered with. */
 export interface Context extends Pick<Call, "log" | "signal" | "resource"> {
@@ -48,7 +48,7 @@ export async function check(request: Request<"Check">, context: Context): Promis
 export async function diff(request: Request<"Diff">, context: Context): Promise<Response<"Diff">> {
   const [kind, id] = [kindOf(request.urn), request.id];
   const [state, news] = [receive(request.olds), receive(request.news)];
-  const call = callFor(context, givenSecrets(kind, news, receive(request.oldInputs)), 0, request.ignoreChanges);
+  const call = callFor(context, givenSecrets(kind, news, secretsIn(request.oldInputs)), 0, request.ignoreChanges);
   const plan = await context.lifecycle.diff(kind, { id, state: state.props }, news.props, call);
   return diffResponse(hidingNewSecrets(plan, state, news));
 }
@@ -85,7 +85,7 @@ export async function update(request: Request<"Update">, context: Context): Prom
   const old = { id: request.id, state: receive(request.olds).props };
   const news = receive(request.news);
   const secrets = givenSecrets(kind, news);
-  const quotable = givenSecrets(kind, news, receive(request.oldInputs));
+  const quotable = givenSecrets(kind, news, secretsIn(request.oldInputs));
   const call = callFor(context, quotable, request.timeout, request.ignoreChanges);
   const state = request.preview
     ? context.lifecycle.preview(kind, old, news.props)
@@ -96,7 +96,7 @@ export async function update(request: Request<"Update">, context: Context): Prom
 export async function remove(request: Request<"Delete">, context: Context): Promise<Response<"Delete">> {
   const kind = kindOf(request.urn);
   const old = { id: request.id, state: receive(request.properties).props };
-  const call = callFor(context, givenSecrets(kind, receive(request.oldInputs)), request.timeout);
+  const call = callFor(context, givenSecrets(kind, secretsIn(request.oldInputs)), request.timeout);
   await context.lifecycle.delete(kind, old, call);
   return {};
 }

@@ -4,7 +4,7 @@ import { definitions, MEMORY, type Kind, type Plan, type Props } from "../resour
 import { send, type Received } from "./values";
 
 /** The secrets that the program passed, without those that only follow from them. */
-export function givenSecrets(kind: Kind, ...received: readonly Received[]): string[] {
+export function givenSecrets(kind: Kind, ...received: readonly Pick<Received, "secrets">[]): string[] {
   const following = [MEMORY, ...Object.keys(definitions[kind].repeats ?? {})];
   return [...new Set(received.flatMap(({ secrets }) => secrets))].filter((key) => !following.includes(key));
 }

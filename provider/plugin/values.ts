@@ -31,6 +31,11 @@ export function receive(struct: Uint8Array): Received {
   return { props, secrets: [...secrets].filter(isOurs).sort() };
 }
 
+/** Which properties hold a secret, for a caller that needs no more. Most hold none, and those are not decoded. */
+export function secretsIn(struct: Uint8Array): Pick<Received, "secrets"> {
+  return Buffer.from(struct).includes(SECRET) ? receive(struct) : { secrets: [] };
+}
+
 export function send(props: Props, secrets: readonly string[] = []): Uint8Array {
   const wrapped = secrets.filter((key) => key in props).map((key) => [key, { [SIGNATURE]: SECRET, value: props[key] }]);
   return writeStruct({ ...props, ...(Object.fromEntries(wrapped) as Props) }, (value) =>

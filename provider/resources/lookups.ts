@@ -8,7 +8,7 @@ import { unknownKind } from "./projection";
 import { isKnownKind, projectionInputsOf } from "./projection/wire-form";
 import { describedBy } from "./schema/definition";
 import { liveSchema } from "./schema/ids";
-import { plain } from "../lifecycle/state";
+import { plain } from "../lifecycle/plain";
 import type { Props } from "../lifecycle/types";
 
 function argumentsOf<A>(type: z.ZodObject & z.ZodType<A>, given: Props): A {
@@ -108,5 +108,6 @@ const lookups: Readonly<Record<Lookup, (deployment: Deployment, given: Props) =>
 };
 
 export async function lookup(name: Lookup, deployment: Deployment, given: Props): Promise<Props> {
-  return plain(await lookups[name](deployment, given));
+  // A program may change what it is given, and parts of the answer are still in the shared view.
+  return structuredClone(plain(await lookups[name](deployment, given)));
 }

@@ -167,7 +167,10 @@ export const schema: Behaviour<CheckedSchemaInputs> = {
   },
 
   async delete({ id, draft }, live) {
-    if (await schema.observe(id, { draft, memory: {} }, live))
+    const isOurs = (read: Live["read"]): Promise<unknown> =>
+      schema.observe(id, { draft, memory: {} }, { ...live, read });
+    // An id never changes its meaning, and a second drop changes nothing. So only its absence needs a fresh read.
+    if ((await isOurs(live.deployment.shared)) ?? (await isOurs(live.read)))
       await delivering(live, { type: "DropSchema", id: Number(id) })();
   },
 };

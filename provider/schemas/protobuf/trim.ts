@@ -73,9 +73,10 @@ export function trim(set: Declarations, model: Model): FileDescriptor[] {
       const extensionRange = descriptor.extensionRange.map(({ start, end }) => ({ start, end }));
       return [{ ...plain(descriptor), ...inner, field, oneofDecl, extensionRange }];
     }
+    if (nestedType.length + enumType.length + extension.length === 0) return [];
     // A message that is not reached stays as an empty shell where it gives its name to one that is.
     const shell = plain({ name: descriptor.name, options: { features: descriptor.options?.features } });
-    return nestedType.length + enumType.length + extension.length > 0 ? [{ ...shell, ...EMPTY, ...inner }] : [];
+    return [{ ...shell, ...EMPTY, ...inner }];
   }
 
   const files = set.files.flatMap((file): FileDescriptor[] => {
