@@ -1,5 +1,5 @@
 // A large stack on both adapters, beside no-op providers given the same program. It takes over an hour.
-// `node bench/stack.js large huge small checkpoints delay profile` names the parts to run; RUNS and ADAPTERS narrow them.
+// `node bench/stack.js large huge small narrow checkpoints delay profile` names the parts to run; RUNS and ADAPTERS narrow them.
 const { execFileSync } = require("node:child_process");
 const { mkdtempSync, rmSync } = require("node:fs");
 const { tmpdir } = require("node:os");
@@ -89,6 +89,14 @@ const parts = {
       byRatio,
     ),
   small: () => compare("100 resources", { size: 100, operations }, Math.min(RUNS, 5), byDifference),
+  // Pulumi's default is four for each core.
+  narrow: () =>
+    compare(
+      "1,000 resources with --parallel 8",
+      { size: 1000, operations: WRITING, parallel: 8, floor: true },
+      Math.min(RUNS, 3),
+      byRatio,
+    ),
   checkpoints: () =>
     compare("1,000 resources with checkpoints", { size: 1000, operations: ["create"], checkpoints: true }, 1, byRatio),
   delay() {

@@ -10,8 +10,8 @@ const { replay } = require("./replayer");
 const { withServer } = require("./server");
 
 // With `recordings`, a folder, our provider writes its requests there, and a no-op round sends them beside its own work.
-const { adapter, noOp, size, operations, checkpoints, profile, recordings, serve = [] } = JSON.parse(process.argv[2]);
-const parallel = 64;
+const options = JSON.parse(process.argv[2]);
+const { adapter, noOp, size, operations, checkpoints, profile, recordings, serve = [], parallel = 64 } = options;
 const OPERATIONS = {
   create: ["up", "create"],
   preview: ["preview", "same"],

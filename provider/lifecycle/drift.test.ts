@@ -66,3 +66,14 @@ test("drift in an input that is not known yet promises no value", async () => {
     "partitions was changed outside this stack, to 5. Up makes it a value that is not known yet.",
   );
 });
+
+test("after a refresh, the same run's plan still sees what has drifted since", async () => {
+  const made = await run().create("Topic", topic);
+  const running = run();
+  const refreshed = await running.refresh(made);
+  expect((await running.diff(refreshed)).action).toBe("same");
+  // The run's own delete tells it to read the topic again.
+  await running.delete(made);
+  expect((await running.plan(refreshed, topic)).action).toBe("update");
+  expect(running.saidCodes()).toContain("resource/drifted");
+});

@@ -14,6 +14,15 @@ describe.each(["targets", "index", "plain"])("in the %s dialect", (dialect) => {
   const liveIds = async () =>
     (await site.deployment.fresh.schemas()).filter((entry) => !entry.dropped).map((entry) => entry.schema.id);
 
+  test("a schema is dropped although the run's first list lacked it, and again when another tool was quicker", async () => {
+    const [first, deleting] = [await site.run().create("Schema", { avro: avro("a") }), site.run()];
+    await deleting.refresh(first);
+    const late = await site.run().create("Schema", { avro: avro("b") });
+    await site.run().delete(first);
+    await Promise.all([deleting.delete(first), deleting.delete(late)]);
+    expect(await liveIds()).toEqual([]);
+  });
+
   test("create refuses a live key, and adopts only an equal object unless waived", async () => {
     await site.run().create("Projection", projection);
     await expect(site.run().create("Projection", projection)).rejects.toThrow("resource/already-exists");

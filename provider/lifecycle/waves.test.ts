@@ -49,3 +49,39 @@ test("a step that fails does not fail its wave", async () => {
   const failed = (await Promise.allSettled(steps)).flatMap((one) => (one.status === "rejected" ? one.reason : []));
   expect(failed).toEqual([30]);
 });
+
+/** An engine that hands over a step a millisecond after one of its places is free. Gives the sizes of the waves. */
+async function engine(waves: Waves, parallel: number, count: number) {
+  const sizes = new Map<number, number>();
+  const after = (ms: number) => new Promise((done) => setTimeout(done, ms));
+  const step = () => (sizes.set(Date.now(), (sizes.get(Date.now()) ?? 0) + 1), after(5));
+  const place = async () => {
+    while (count-- > 0) await after(1).then(() => waves.join(step));
+  };
+  const done = Promise.all(Array.from({ length: parallel }, place));
+  await jest.runAllTimersAsync();
+  await done;
+  return [...sizes.values()];
+}
+
+test.each([2, 8, 16, 32])(
+  "with --parallel %i, few waves wait for steps that the engine cannot send",
+  async (parallel) => {
+    const zero = Date.now();
+    const sizes = await engine(new Waves(), parallel, 100 * parallel);
+    // A hundred turns take 600 ms with no waves, and 3,100 when each waits for a lull.
+    expect(Date.now() - zero).toBeLessThan(900);
+    expect(sizes.toSorted((a, b) => a - b)[sizes.length >> 1]).toBeGreaterThanOrEqual(parallel / 2);
+  },
+);
+
+test("waves grow again after a lull that was not the engine's limit", async () => {
+  const waves = new Waves();
+  await engine(waves, 8, 100);
+  const { step, starts } = timed(waves);
+  for (let count = 0; count < 5000; count++) {
+    void step();
+    await jest.advanceTimersByTimeAsync(1);
+  }
+  expect(starts.filter((start) => start === starts.at(-1))).toHaveLength(40);
+});

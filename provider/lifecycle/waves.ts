@@ -4,8 +4,12 @@ const OVERLAPS_BEFORE_WAVES = 24;
 const QUIET_MS = 25;
 /** or when its first step has waited this long, */
 const LONGEST_MS = 500;
-/** or when it is this large, which leaves the engine room to fill the next one meanwhile. */
+/** or when it is full, which it is at this size at the latest. */
 const LARGEST = 40;
+/** The engine sends no more steps at once than its `--parallel`. A wave of this share leaves it room to fill the next. */
+const SHARE = 0.5;
+/** A lull can be taken for the engine's limit, so each full wave lets the next be a little larger. */
+const GROWTH = 1.01;
 
 /**
  * The engine hands a large stack over one step at a time, each a few milliseconds after the last, so that no two would
@@ -14,11 +18,14 @@ const LARGEST = 40;
  */
 export class Waves {
   private underWay = 0;
+  private mostUnderWay = 0;
   private overlaps = 0;
+  private size = LARGEST;
   private gathering: { readonly starts: (() => void)[]; readonly quiet: NodeJS.Timeout; leave(): void } | undefined;
 
   async join<T>(step: () => Promise<T>): Promise<T> {
     if (this.underWay++ > 0) this.overlaps++;
+    this.mostUnderWay = Math.max(this.mostUnderWay, this.underWay);
     try {
       if (this.overlaps > OVERLAPS_BEFORE_WAVES) await this.nextWave();
       return await step();
@@ -30,8 +37,9 @@ export class Waves {
   private nextWave(): Promise<void> {
     const wave = (this.gathering ??= this.gather());
     return new Promise((start) => {
-      if (wave.starts.push(start) === LARGEST) wave.leave();
-      else wave.quiet.refresh();
+      if (wave.starts.push(start) < Math.round(this.size)) return void wave.quiet.refresh();
+      this.size = Math.min(this.size * GROWTH, LARGEST);
+      wave.leave();
     });
   }
 
@@ -43,7 +51,12 @@ export class Waves {
       this.gathering = undefined;
       for (const start of starts) start();
     };
-    const [quiet, longest] = [setTimeout(leave, QUIET_MS), setTimeout(leave, LONGEST_MS)];
+    const stalled = (): void => {
+      // Most likely the engine waits for these very steps.
+      if (this.underWay === this.mostUnderWay) this.size = Math.min(this.underWay * SHARE, LARGEST);
+      leave();
+    };
+    const [quiet, longest] = [setTimeout(stalled, QUIET_MS), setTimeout(leave, LONGEST_MS)];
     return { starts, quiet, leave };
   }
 }
