@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from "node:util";
 import { finding, formatFinding, LaserDataError, quoting, waivedCode, waiverProblem, waives } from "../findings";
 import type { Code, Finding } from "../findings";
 import { adopted, adoptionDifferences, adopts, alreadyLive, occupantOf, shared } from "./adoption";
@@ -118,8 +117,7 @@ async function prepare<I extends CommonInputs>(
   const own = Object.fromEntries(Object.entries(given).filter(([key]) => !derived.includes(key)));
   const { added = {}, findings: underived = [] } =
     (await behaviour.derive?.from(own, { old: old?.raw, run: op.provider.run })) ?? {};
-  const whole = { ...own, ...added };
-  const parsed = old && isDeepStrictEqual(old.raw, whole) ? old : parseInputs(behaviour.inputs, whole);
+  const parsed = parseInputs(behaviour.inputs, { ...own, ...added }, old);
   const secretIds = behaviour.definition.idInputs.filter((key) => call.secrets?.includes(key));
   const unknown = parsed.unknown.filter((key) => !derived.includes(key));
   const findings = [

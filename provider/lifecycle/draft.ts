@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import { finding, nearest, type Finding } from "../findings";
 import { UNKNOWN, type Props } from "./types";
@@ -146,11 +147,14 @@ function parse<I>(type: z.ZodObject & z.ZodType<I>, raw: Props): Draft<I> {
 
 const drafts = new WeakMap<Props, { readonly type: z.ZodObject; readonly draft: Draft<unknown> }>();
 
-/** One call from the engine takes the same inputs through several steps, and they are parsed for the first alone. */
-export function parseInputs<I>(type: z.ZodObject & z.ZodType<I>, raw: Props): Draft<I> {
+/**
+ * One call from the engine takes the same inputs through several steps, and they are parsed for the first alone. `likely`
+ * is a draft that they mostly equal, and which then stands for them.
+ */
+export function parseInputs<I>(type: z.ZodObject & z.ZodType<I>, raw: Props, likely?: Draft<I>): Draft<I> {
   const known = drafts.get(raw);
   if (known?.type === type) return known.draft;
-  const draft = parse(type, raw);
+  const draft = likely && isDeepStrictEqual(likely.raw, raw) ? likely : parse(type, raw);
   drafts.set(raw, { type, draft });
   return draft;
 }

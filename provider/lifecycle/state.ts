@@ -58,7 +58,7 @@ interface Contents {
   readonly memory: Memory;
 }
 
-function contentsOf(inputKeys: readonly string[], state: Props, likely: Props | undefined): Contents {
+function contentsOf(inputKeys: readonly string[], state: Props): Contents {
   const text = state[MEMORY];
   const remembered = new URLSearchParams(typeof text === "string" ? text : "");
   const format = remembered.get("v");
@@ -81,19 +81,19 @@ function contentsOf(inputKeys: readonly string[], state: Props, likely: Props | 
     const value = covered.has(key) ? covered.get(key) : state[key];
     if (value !== undefined) inputs[key] = value;
   }
-  return { inputs: likely && isDeepStrictEqual(likely, inputs) ? likely : inputs, memory };
+  return { inputs, memory };
 }
 
 /** One call from the engine looks at the same state in several steps, and it is taken apart for the first alone. */
 const contents = new WeakMap<Props, Contents>();
 
-/** `likely` are parsed inputs that the state mostly equals, which then need no second parse. */
+/** `likely` is as for `parseInputs`. */
 export function fromStored<I extends CommonInputs>(
   behaviour: Behaviour<I>,
   { id, state }: Stored,
   likely?: Draft<I>,
 ): Recorded<I> {
-  const known = contents.get(state) ?? contentsOf(Object.keys(behaviour.inputs.shape), state, likely?.raw);
+  const known = contents.get(state) ?? contentsOf(Object.keys(behaviour.inputs.shape), state);
   contents.set(state, known);
-  return { id, draft: parseInputs(behaviour.inputs, known.inputs), memory: known.memory, state };
+  return { id, draft: parseInputs(behaviour.inputs, known.inputs, likely), memory: known.memory, state };
 }
