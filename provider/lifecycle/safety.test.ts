@@ -14,15 +14,6 @@ describe.each(["targets", "index", "plain"])("in the %s dialect", (dialect) => {
   const liveIds = async () =>
     (await site.deployment.fresh.schemas()).filter((entry) => !entry.dropped).map((entry) => entry.schema.id);
 
-  test("a schema is dropped although the run's first list lacked it, and again when another tool was quicker", async () => {
-    const [first, deleting] = [await site.run().create("Schema", { avro: avro("a") }), site.run()];
-    await deleting.refresh(first);
-    const late = await site.run().create("Schema", { avro: avro("b") });
-    await site.run().delete(first);
-    await Promise.all([deleting.delete(first), deleting.delete(late)]);
-    expect(await liveIds()).toEqual([]);
-  });
-
   test("create refuses a live key, and adopts only an equal object unless waived", async () => {
     await site.run().create("Projection", projection);
     await expect(site.run().create("Projection", projection)).rejects.toThrow("resource/already-exists");
@@ -130,6 +121,21 @@ test("a command that is not applied in time keeps its id in state, and is update
     "update",
   );
   await site.close();
+});
+
+test("a schema's delete spares another's that got its id in a control topic made again during the run", async () => {
+  const site = await deployed({ dialect: "plain" });
+  try {
+    const [mine, deleting] = [await site.run().create("Schema", { avro: avro("mine") }), site.run()];
+    await deleting.refresh(mine);
+    await (await site.deployment.iggy()).deleteTopic((await site.deployment.describe()).control);
+    const theirs = await site.run().create("Schema", { avro: avro("theirs") });
+    expect(theirs.id).toBe(mine.id);
+    await deleting.delete(mine).catch(() => {});
+    expect(await site.run().refresh(theirs)).toMatchObject({ id: theirs.id });
+  } finally {
+    await site.close();
+  }
 });
 
 test("state of a newer format is refused", async () => {

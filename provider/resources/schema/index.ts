@@ -167,10 +167,8 @@ export const schema: Behaviour<CheckedSchemaInputs> = {
   },
 
   async delete({ id, draft }, live) {
-    const isOurs = (read: Live["read"]): Promise<unknown> =>
-      schema.observe(id, { draft, memory: {} }, { ...live, read });
-    // An id never changes its meaning, and a second drop changes nothing. So only its absence needs a fresh read.
-    if ((await isOurs(live.deployment.shared)) ?? (await isOurs(live.read)))
+    // The run's first list would not do: in a control topic that was made again, the id can be someone else's.
+    if (await schema.observe(id, { draft, memory: {} }, live))
       await delivering(live, { type: "DropSchema", id: Number(id) })();
   },
 };
