@@ -75,13 +75,16 @@ test.each([2, 8, 16, 32])(
   },
 );
 
-test("waves grow again after a lull that was not the engine's limit", async () => {
+test.each([
+  ["at once, when more steps overlap than before", 2, 20, 200],
+  ["little by little, when they do not", 16, 0, 2000],
+])("after a narrow phase, waves grow again %s", async (_, chains, stepMs, count) => {
   const waves = new Waves();
-  await engine(waves, 8, 100);
-  const { step, starts } = timed(waves);
-  for (let count = 0; count < 5000; count++) {
-    void step();
-    await jest.advanceTimersByTimeAsync(1);
+  await engine(waves, chains, 15 * chains);
+  const starts = [];
+  for (let n = 0; n < count; n++) {
+    void waves.join(async () => (starts.push(Date.now()), stepMs && new Promise((done) => setTimeout(done, stepMs))));
+    await jest.advanceTimersByTimeAsync(2);
   }
   expect(starts.filter((start) => start === starts.at(-1))).toHaveLength(40);
 });

@@ -8,7 +8,7 @@ const LONGEST_MS = 500;
 const LARGEST = 40;
 /** The engine sends no more steps at once than its `--parallel`. A wave of this share leaves it room to fill the next. */
 const SHARE = 0.5;
-/** A lull can be taken for the engine's limit, so each full wave lets the next be a little larger. */
+/** A lull can be taken for that limit. So each full wave lets the next be a little larger, until the engine shows more. */
 const GROWTH = 1.01;
 
 /**
@@ -25,7 +25,8 @@ export class Waves {
 
   async join<T>(step: () => Promise<T>): Promise<T> {
     if (this.underWay++ > 0) this.overlaps++;
-    this.mostUnderWay = Math.max(this.mostUnderWay, this.underWay);
+    // Whatever was taken for the engine's limit was not.
+    if (this.underWay > this.mostUnderWay) [this.mostUnderWay, this.size] = [this.underWay, LARGEST];
     try {
       if (this.overlaps > OVERLAPS_BEFORE_WAVES) await this.nextWave();
       return await step();
