@@ -260,6 +260,14 @@ test.each([
   expect(await held()).toEqual([["a0", "a1"]]);
 });
 
+test("it warns of an earlier replay whose topics it cannot tell", async () => {
+  const { write, run, create, owner } = await world();
+  await (await owner.iggy()).createStream(REPLAYS_STREAM);
+  await create(ledgerTopic(REPLAYS_STREAM, from, { stream: "shop", topic: "between".repeat(30) }), 1);
+  await write(["a0"]);
+  expect((await run()).codes).toEqual(["replay/earlier-unknown"]);
+});
+
 test("it stamps another projection, and refuses one that the target's binding does not admit", async () => {
   const { write, run, messages, owner } = await world({ dialect: "targets" });
   expect((await run()).codes).toEqual(["replay/no-rows"]);

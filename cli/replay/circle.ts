@@ -1,5 +1,5 @@
 import { unescape } from "node:querystring";
-import { failure } from "../../provider/findings";
+import { failure, finding, type Finding } from "../../provider/findings";
 import { ifForbidden, topicName, type Iggy, type Message } from "../../provider/iggy";
 import { sourceKey } from "../../provider/wire";
 import { originOf, type CopyIds } from "./copy-ids";
@@ -25,10 +25,27 @@ export async function checkNoneReturns(
 }
 
 /** A copy of a copy no longer names its record. So a new replay is refused when earlier ones already lead to its target. */
-export async function checkNoOtherWay(iggy: Iggy, progressStream: string, { from, to }: Copying): Promise<void> {
+export async function checkNoOtherWay(
+  iggy: Iggy,
+  progressStream: string,
+  { from, to }: Copying,
+  warn: (one: Finding) => void,
+): Promise<void> {
   const names = (await iggy.topics(progressStream).catch(ifForbidden([]))).map(({ name }) => name);
   if (names.includes(ledgerTopic(progressStream, from, to).topic)) return;
-  const replays = await Promise.all(names.map((topic) => replayOf(iggy, { stream: progressStream, topic })));
+  const told = await Promise.all(names.map((topic) => replayOf(iggy, { stream: progressStream, topic })));
+  const replays = told.filter((keys) => keys !== undefined);
+  for (const name of names.filter((_, index) => !told[index])) {
+    const message = `The progress topic "${name}" does not tell which topics its replay joined, so records that came by it may be copied twice.`;
+    warn(
+      finding(
+        "replay/earlier-unknown",
+        "",
+        message,
+        "Get the right to poll it, or run that replay again with this release.",
+      ),
+    );
+  }
   const feeding = (key: string): Set<string> => {
     const found = new Set([key]);
     for (const one of found) for (const [source, target] of replays) if (target === one) found.add(source);

@@ -39,15 +39,18 @@ export function ledgerTopic(stream: string, from: Source, to: Source): Source {
 
 type Keys = [source: string, target: string];
 
-/** The keys of the two topics that a progress topic is about: from its name, or from its last entry where that is cut. */
-export async function replayOf(iggy: Iggy, topic: Source): Promise<Keys> {
+/**
+ * The keys of the two topics that a progress topic is about: from its name, or from its last entry where the name is cut.
+ * `undefined` when that entry does not say.
+ */
+export async function replayOf(iggy: Iggy, topic: Source): Promise<Keys | undefined> {
   const [source = "", target = ""] = topic.topic.split(" to ");
   if (topic.topic.length <= NAME_BYTES) return [source, target];
   // Another replay's progress that cannot be read is no reason to stop this one.
   const tail = await new Ledger(iggy, topic).tail().catch((error: unknown) => {
     if (!failedWith(error, "deployment/forbidden") && !failedWith(error, "replay/bad-progress")) throw error;
   });
-  return tail?.entry?.between ?? [source, target];
+  return tail?.entry?.between;
 }
 
 /**

@@ -150,9 +150,10 @@ export class Replay {
     const clustered = (await iggy.cluster().catch(ifForbidden([]))).length > 1;
     this.timing = request.timing ?? { ...TIMING, clustered };
     await Promise.all([this.partitionsOf(from), this.partitionsOf(to)]);
-    if (request.sinceMicros === undefined) await checkNoOtherWay(this.iggy, progressStream, request);
+    const warn: typeof this.listener.warn = (one) => this.listener.warn(one);
+    if (request.sinceMicros === undefined) await checkNoOtherWay(this.iggy, progressStream, request, warn);
     this.room = (await this.iggy.topic(to).catch(ifForbidden(undefined)))?.maxBytes ?? Infinity;
-    this.stamper = await Stamper.open(deployment, request, (one) => this.listener.warn(one));
+    this.stamper = await Stamper.open(deployment, request, warn);
     this.ledger = new Ledger(this.iggy, ledgerTopic(progressStream, from, to), [sourceKey(from), sourceKey(to)]);
     await this.ledger.create();
   }

@@ -9,6 +9,7 @@ export const historyCodes = {
   "query/failed": refusal("A query of a table ended without rows, or asked for what LaserData cannot do."),
   "query/no-table": refusal("LaserData has no table of that name."),
   "replay/bad-progress": refusal("The topic that keeps a replay's progress is gone, or holds other records."),
+  "replay/earlier-unknown": notice("An earlier replay's progress topic does not tell which topics it joined."),
   "replay/expired": notice("Retention removed records from the source before they were copied."),
   "replay/interrupted": notice("The server does not answer, and a replay that follows waits for it."),
   "replay/invalid": refusal(
