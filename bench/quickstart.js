@@ -1,5 +1,5 @@
 // `pulumi preview` of the quickstart under Pulumi's Node language host, type check included, beside that of as many
-// dynamic resources that do nothing. Each project is installed as a user's is, and only one has this package.
+// dynamic resources that do nothing, and then the same for 1,000 resources. Each project is installed as a user's is, and only one has this package.
 const { execFileSync, spawnSync } = require("node:child_process");
 const fs = require("node:fs");
 const { tmpdir } = require("node:os");
@@ -11,7 +11,7 @@ const RUNS = Number(process.env.RUNS ?? 9);
 const TARGET = 1.2;
 const HOST = "pulumi-language-nodejs";
 
-const NO_OP = `
+const NO_OP_CLASS = `
 import * as pulumi from "@pulumi/pulumi";
 
 const provider = { async create(inputs: { name: string }) { return { id: inputs.name, outs: inputs }; } };
@@ -20,10 +20,29 @@ class NoOp extends pulumi.dynamic.Resource {
     super(provider, name, { name, after: after.map((resource) => resource.id) });
   }
 }
+`;
 
+const NO_OP = `${NO_OP_CLASS}
 const order = new NoOp("order");
 new NoOp("binding", new NoOp("orders", new NoOp("shop")), new NoOp("order-rows", order));
 export const schemaId = order.id;
+`;
+
+const LARGE = `
+import { Projection, ProjectionBinding, Schema, Stream, Topic } from "pulumi-laserdata";
+
+const stream = new Stream("shop", { name: "shop" });
+for (let n = 0; n < 250; n++) {
+  const source = new Topic("t" + n, { stream, name: "events" + n });
+  const schema = new Schema("s" + n, { avro: { type: "record", name: "Event" + n, fields: [{ name: "id", type: "string" }] } });
+  const defaultProjection = new Projection("p" + n, { projectionId: "events" + n + ".v1", fields: ["id"], schemas: [schema] });
+  new ProjectionBinding("b" + n, { source, defaultProjection });
+}
+`;
+
+const LARGE_NO_OP = `${NO_OP_CLASS}
+const stream = new NoOp("shop");
+for (let n = 0; n < 250; n++) new NoOp("b" + n, new NoOp("t" + n, stream), new NoOp("p" + n, new NoOp("s" + n)));
 `;
 
 const npm = (cwd, ...args) => execFileSync("npm", [...args, "--loglevel=error"], { cwd, encoding: "utf8" });
@@ -60,7 +79,7 @@ function requireTypeCheck(program, pulumi) {
   throw new Error("A preview passed with a type error, so it would not measure the type check.");
 }
 
-function compare(title, summary, projects) {
+function compare(title, summary, projects, target = TARGET) {
   const time = (pulumi) => {
     const start = performance.now();
     const printed = pulumi("preview");
@@ -69,7 +88,8 @@ function compare(title, summary, projects) {
   };
   const pairs = Array.from({ length: RUNS }, () => projects.map(time));
   const [real, idle] = [0, 1].map((side) => pairs.map((pair) => pair[side]).sort((a, b) => a - b)[RUNS >> 1]);
-  const verdict = `target: at most ${TARGET}, ${real / idle <= TARGET ? "met" : "MISSED"}`;
+  const verdict =
+    target === "none" ? "no target" : `target: at most ${target}, ${real / idle <= target ? "met" : "MISSED"}`;
   console.log(
     `${title}: ${real.toFixed(2)} s against ${idle.toFixed(2)} s, ${(real / idle).toFixed(2)} times (${verdict})`,
   );
@@ -77,14 +97,18 @@ function compare(title, summary, projects) {
 
 function measure(scratch) {
   const packed = npm(ROOT, "pack", "--pack-destination", scratch).trim().split("\n").at(-1);
-  const projects = [
-    install(path.join(scratch, "quickstart"), [path.join(scratch, packed)]),
-    install(path.join(scratch, "no-op"), [], NO_OP),
-  ];
+  const folders = ["quickstart", "no-op"].map((name) => path.join(scratch, name));
+  const projects = [install(folders[0], [path.join(scratch, packed)]), install(folders[1], [], NO_OP)];
   console.log(`The quickstart's preview against a no-op program's, medians of ${RUNS}`);
   compare("A new stack", "6 to create", projects);
   for (const pulumi of projects) pulumi("up", "--yes", "--skip-preview");
   compare("A deployed stack", "6 unchanged", projects);
+  for (const [side, program] of [LARGE, LARGE_NO_OP].entries()) {
+    projects[side]("stack", "init", "large");
+    fs.writeFileSync(path.join(folders[side], "index.ts"), program);
+  }
+  for (const pulumi of projects) pulumi("config", "set", "laserdata:url", "file://.laserdata-large");
+  compare("A new stack of 1,000 resources", "1002 to create", projects, "none");
 }
 
 forgetAmbientSettings();

@@ -15,7 +15,6 @@ function whenGone(channel: Channel, then: () => void): void {
 }
 
 function serve(engine: string): void {
-  tuneForShortRun();
   const service = createService(engine, engineLog(engine));
   const stop = (): void => void service.close().finally(() => process.exit());
   process.once("SIGINT", stop).once("SIGTERM", stop);
@@ -30,6 +29,8 @@ function serve(engine: string): void {
   server.bindAsync("127.0.0.1:0", ServerCredentials.createInsecure(), (error, port) => {
     if (error) throw error;
     process.stdout.write(`${port}\n`);
+    // Not earlier, because Node must compile anew those of its own modules that it loads under other flags.
+    tuneForShortRun();
   });
 }
 

@@ -3,6 +3,7 @@ import { finding, formatFinding, type Finding } from "../../provider/findings";
 import type { Adapter, ResourceBase } from "./adapter";
 import { ProjectionBindingBuilder } from "./binding-builder";
 import { KINDS, type Kind } from "./kinds";
+import { skipLeakTraces } from "./leak-traces";
 import { ProgramError } from "./program-error";
 import { expandShorthands, KIND } from "./shorthands";
 import type { Backend, Constructors, Schema } from "./types";
@@ -76,11 +77,13 @@ function classFor(adapter: Adapter, kind: Kind): ResourceBase {
       const props = propsOf(kind, name, args);
       const { secrets = [] } = KINDS[kind];
       for (const key of secrets) if (props[key] !== undefined) props[key] = pulumi.secret(props[key]);
-      super(
-        name,
-        props,
-        secrets.length > 0 ? pulumi.mergeOptions(opts, { additionalSecretOutputs: [...secrets] }) : opts,
-      );
+      const options = secrets.length > 0 ? pulumi.mergeOptions(opts, { additionalSecretOutputs: [...secrets] }) : opts;
+      const resume = skipLeakTraces();
+      try {
+        super(name, props, options);
+      } finally {
+        resume();
+      }
       // A message about `this` waits for its URN, which a failed run never gives, and every later one waits behind it.
       for (const item of unsafeOptions(opts)) void pulumi.log.warn(formatFinding(item, { kind, name }));
       Object.assign(this, corrections[kind]?.(this as never, props));
