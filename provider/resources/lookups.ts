@@ -109,5 +109,5 @@ const lookups: Readonly<Record<Lookup, (deployment: Deployment, given: Props) =>
 
 export async function lookup(name: Lookup, deployment: Deployment, given: Props): Promise<Props> {
   // A program may change what it is given, and parts of the answer are still in the shared view.
-  return structuredClone(plain(await lookups[name](deployment, given)));
+  return JSON.parse(JSON.stringify(await lookups[name](deployment, given))) as Props;
 }
