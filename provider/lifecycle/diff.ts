@@ -17,6 +17,14 @@ function replaceReason({ changes }: Plan): Finding[] {
     .map(({ path, replaces }) => finding("resource/replaced", String(path[0]), `It is replaced: ${replaces}.`, remedy));
 }
 
+/** Whether the engine has checked the resource with this state in this run. */
+export function wasChecked<I extends CommonInputs>(
+  { behaviour, kind, provider }: Operation<I>,
+  stored: Stored,
+): boolean {
+  return provider.run.wasChecked(kind, keyOf(behaviour, fromStored(behaviour, stored).draft.values) ?? "");
+}
+
 /**
  * Before a deleteBeforeReplace the engine asks, with unknown inputs and no check, which dependents to delete first. None
  * need be: each is checked in its turn, and replaced then if it has to be. Under `replaceOnChanges` any change would do.
@@ -25,7 +33,7 @@ export function precedesCheck<I extends CommonInputs>(op: Operation<I>, stored: 
   const { behaviour, kind, provider } = op;
   const { unknown, values } = parseInputs(behaviour.inputs, given);
   if (unknown.length === 0 || provider.run.declares(kind, keyOf(behaviour, values) ?? "")) return false;
-  return !provider.run.wasChecked(kind, keyOf(behaviour, fromStored(behaviour, stored).draft.values) ?? "");
+  return !wasChecked(op, stored);
 }
 
 export async function diff<I extends CommonInputs>(op: Operation<I>, stored: Stored, given: Props): Promise<Plan> {

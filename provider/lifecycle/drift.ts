@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { catalogue, finding, LaserDataError, quoting, type Finding } from "../findings";
 import type { CommonInputs } from "./behaviour";
 import { check } from "./check";
-import { diff } from "./diff";
+import { diff, wasChecked } from "./diff";
 import { inputOf, isProps, parseInputs, pathText, type Path } from "./draft";
 import { differences, isSent } from "./plan";
 import { read } from "./read";
@@ -51,13 +51,10 @@ async function look<I extends CommonInputs>(
   stored: Stored,
   log: FindingLog,
 ): Promise<Sighting | undefined> {
-  const { draft, memory } = fromStored(op.behaviour, stored);
   // A command that was not seen applied may be yet, so its object's absence says nothing.
-  if (memory.pending) return undefined;
+  if (fromStored(op.behaviour, stored).memory.pending) return undefined;
   // A refresh diffs what it has just read, with no check between.
-  const { run } = op.provider;
-  if (run.wasRead(op.kind, stored.id) && !run.wasChecked(op.kind, keyOf(op.behaviour, draft.values) ?? ""))
-    return undefined;
+  if (op.provider.run.wasRead(op.kind, stored.id) && !wasChecked(op, stored)) return undefined;
   if (typeof (await op.provider.reach(log)) === "string") return undefined;
   try {
     return (await read(op, stored.id, stored.state, undefined)) ?? "gone";
