@@ -1,5 +1,6 @@
 // `pulumi preview` of the quickstart under Pulumi's Node language host, type check included, beside that of as many
-// dynamic resources that do nothing, and then the same for 1,000 resources. Each project is installed as a user's is, and only one has this package.
+// dynamic resources that do nothing, and then the same for 1,000 resources. Each project is installed as a user's is,
+// and only one has this package.
 const { execFileSync, spawnSync } = require("node:child_process");
 const fs = require("node:fs");
 const { tmpdir } = require("node:os");
@@ -105,9 +106,9 @@ function measure(scratch) {
   compare("A deployed stack", "6 unchanged", projects);
   for (const [side, program] of [LARGE, LARGE_NO_OP].entries()) {
     projects[side]("stack", "init", "large");
+    projects[side]("config", "set", "laserdata:url", "file://.laserdata-large");
     fs.writeFileSync(path.join(folders[side], "index.ts"), program);
   }
-  for (const pulumi of projects) pulumi("config", "set", "laserdata:url", "file://.laserdata-large");
   compare("A new stack of 1,000 resources", "1002 to create", projects, "none");
 }
 

@@ -108,6 +108,6 @@ const lookups: Readonly<Record<Lookup, (deployment: Deployment, given: Props) =>
 };
 
 export async function lookup(name: Lookup, deployment: Deployment, given: Props): Promise<Props> {
-  // A program may change what it is given, and parts of the answer are still in the shared view.
+  // A program may change what it is given, so it always gets a copy, which `plain` does not promise.
   return JSON.parse(JSON.stringify(await lookups[name](deployment, given))) as Props;
 }
