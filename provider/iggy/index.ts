@@ -33,7 +33,7 @@ export { isLoopback, proxyFor } from "./proxy";
 export { topicName } from "./paths";
 export { badReply, field, notFound, parsed, refusal, succeeded, summary } from "./replies";
 export { BODY_LIMIT, cancelled } from "./http-client";
-export { failedWith, ifForbidden, ifLoginFails } from "./topology";
+export { DECIDING, failedWith, ifForbidden, ifLoginFails } from "./topology";
 export type * from "./types";
 export { OutcomeUnknown, type Write } from "./writes";
 

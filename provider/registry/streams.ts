@@ -1,11 +1,10 @@
-import { ifForbidden, type Iggy, type StreamDetails, type TopicDetails } from "../iggy";
+import { DECIDING, ifForbidden, type Iggy, type StreamDetails, type TopicDetails } from "../iggy";
 import { sourceKey, type Source } from "../wire";
 import { FreshReads, listingForCrowds, once } from "./sharing";
 import type { Deployment, Reader } from "./types";
 
 type Streams = Pick<Reader, "stream" | "topic">;
 
-const LEADER = { linearizable: true };
 /** A topic carries its options, and the server counts its messages. */
 const TOPIC_WEIGHT = 2;
 
@@ -47,7 +46,7 @@ export function streamReaders(
   function listedWith({ stream, topic }: Source): Promise<Map<string, TopicDetails> | undefined> {
     let size = 0;
     const list = async (names: readonly string[]): Promise<Map<string, TopicDetails>> => {
-      const listing = await (await iggy()).topicsNamed(stream, names, LEADER);
+      const listing = await (await iggy()).topicsNamed(stream, names, DECIDING);
       size = listing.size;
       return index(listing.items);
     };
@@ -56,11 +55,11 @@ export function streamReaders(
     return crowd(topic);
   }
   const fresh: Streams = {
-    stream: (name) => reads.get(`stream ${name}`, async () => (await iggy()).stream(name, LEADER)),
+    stream: (name) => reads.get(`stream ${name}`, async () => (await iggy()).stream(name, DECIDING)),
     async topic(source) {
       const listed = await listedWith(source);
       if (listed) return listed.get(source.topic);
-      return reads.get(`topic ${sourceKey(source)}`, async () => (await iggy()).topic(source, LEADER));
+      return reads.get(`topic ${sourceKey(source)}`, async () => (await iggy()).topic(source, DECIDING));
     },
   };
   const streams = new Listed(
